@@ -1,0 +1,1 @@
+"""TorchServe handlers: a request in, one library call, a result out."""

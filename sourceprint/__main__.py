@@ -1,0 +1,3 @@
+from sourceprint.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Camera verification by sensor fingerprint."""

@@ -1,0 +1,106 @@
+"""What the commands and the training scripts share: arguments, errors and per-file output."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from sourceprint import files, programs
+from sourceprint.errors import BadInputError, SourceprintError
+
+if TYPE_CHECKING:
+    from sourceprint.records import Record
+
+Result = TypeVar("Result", bound="Record")
+
+Paths = Annotated[
+    list[str], typer.Argument(metavar="PATH...", help="Files, or folders to search recursively.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a file, one a line.")]
+
+
+def new_app(summary: str | None = None) -> typer.Typer:
+    return typer.Typer(
+        help=summary,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+
+
+def run(app: typer.Typer, name: str) -> None:
+    """Run `app` as the program `name`, with one sentence in place of a traceback."""
+    try:
+        app(prog_name=name)
+    except SourceprintError as error:
+        warn(str(error))
+        sys.exit(1)
+    except OSError as error:
+        warn(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
+        sys.exit(1)
+
+
+def add_script(app: typer.Typer, name: str, module: str, summary: str) -> None:
+    """Add a command that hands its arguments, `--help` included, to a training script."""
+    settings = {"allow_extra_args": True, "ignore_unknown_options": True}
+
+    @app.command(name, help=summary, context_settings=settings, add_help_option=False)
+    def start(context: typer.Context) -> None:
+        os.execv(sys.executable, programs.command(module, *context.args))
+
+
+def say(line: str) -> None:
+    print(files.printable(line), flush=True)
+
+
+def warn(line: str) -> None:
+    print(files.printable(line), file=sys.stderr, flush=True)
+
+
+def report_each(
+    paths: Iterable[str],
+    examine: Callable[[bytes], Result],
+    describe: Callable[[Result], Iterable[str]],
+    *,
+    as_json: bool,
+) -> None:
+    """Examine every file and print its result. A bad file does not stop the rest, but exits 1."""
+    tried = failed = 0
+    for found in files.find(paths):
+        if found.left_out:
+            warn(f"Left out {found.path}: {found.left_out}.")
+            continue
+        tried += 1
+        try:
+            result = examine(files.read(found.path))
+        except BadInputError as error:
+            failed += 1
+            show_error(found.path, error, as_json=as_json)
+        else:
+            show(found.path, result, describe, as_json=as_json)
+    if not tried:
+        raise BadInputError("There is no picture in the given folders.")
+    if failed:
+        raise typer.Exit(1)
+
+
+def show(
+    file: str, result: Result, describe: Callable[[Result], Iterable[str]], *, as_json: bool
+) -> None:
+    if as_json:
+        print(json.dumps({"file": file, **result.model_dump(mode="json")}), flush=True)
+        return
+    say(file)
+    for line in describe(result):
+        say(f"  {line}")
+
+
+def show_error(file: str, error: BadInputError, *, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps({"file": file, "error": str(error)}), flush=True)
+    else:
+        warn(f"{file}: {error}")

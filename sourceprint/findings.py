@@ -1,0 +1,158 @@
+"""Frozen results. Commands, handlers, pages and reports only render these.
+
+Positions are pixels of the picture as a viewer shows it, after its orientation tag.
+"""
+
+from typing import Literal
+
+from pydantic import computed_field
+
+from sourceprint.calibration import Lookup, Roc, Verdict
+from sourceprint.records import Record
+
+Point = tuple[float, float]
+Corners = tuple[Point, Point, Point, Point]
+
+
+class Box(Record):
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+class Patch(Box):
+    """One cell of a heatmap.
+
+    Attributes:
+        score: on the method's scale. For the fingerprint, a z-score.
+        expected: what a genuine picture should score here, where that is known.
+        reading: `present` where the device's trace shows; `absent` where it should show and does
+            not; `unclear` where the picture is too dark, bright or busy to tell.
+    """
+
+    score: float
+    expected: float | None = None
+    reading: Literal["present", "absent", "unclear"]
+
+
+class Placement(Record):
+    """Where on the sensor a matched probe came from.
+
+    Attributes:
+        description: the edits found, such as "cropped to 45%, then shrunk to 57%".
+        sensor: `(width, height)` in pixels.
+        box: the part of the sensor that the probe shows.
+        scale: probe pixels per sensor pixel.
+        orientation: the EXIF orientation that turns the sensor's picture into the one shown.
+    """
+
+    description: str
+    sensor: tuple[int, int]
+    box: Box
+    scale: float
+    orientation: int
+
+
+class Claim(Record):
+    """The answer to "did this device make this picture?", with its error rates.
+
+    Attributes:
+        reasons: plain sentences. The first states the verdict, and can be quoted alone.
+        score: higher means more like the claimed device.
+        threshold: the score that a match had to exceed, if a match was possible.
+        roc: the trials that fit this probe; None when no measured rate applies.
+    """
+
+    verdict: Verdict
+    reasons: tuple[str, ...]
+    score: float
+    threshold: float | None
+    roc: Roc | None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def rates(self) -> Lookup | None:
+        return self.roc.lookup(self.score) if self.roc else None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def tpr(self) -> float | None:
+        return rates.tpr.value if (rates := self.rates) else None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def fpr(self) -> float | None:
+        return rates.fpr.value if (rates := self.rates) else None
+
+
+class Provenance(Record):
+    """Which file was examined, and by which version of which model."""
+
+    sha256: str
+    model: str
+    method: str
+    version: int
+    simulated: bool
+
+
+Basis = Literal[
+    "fingerprint_found",  # match
+    "fingerprint_absent",  # mismatch: an original, where a genuine one would have shown it
+    "other_model",  # mismatch: an original that names another model
+    "should_have_shown",  # an edited file, though an ordinary copy like it would show it
+    "too_degraded",
+    "borderline",  # too high for another camera's usual score, too low for a match
+    "other_mode",  # a lens, zoom or resolution that the references do not cover
+    "is_reference",
+    "blank",
+    "cut_short",
+]
+
+
+class Finding(Claim, Provenance):
+    """Whether a camera took a photo.
+
+    Attributes:
+        basis: why the verdict is what it is, for programs. All but three are `inconclusive`.
+        expected_score: of a genuine photo in this state.
+        size: the probe's `(width, height)`.
+        foreign_regions: parts of a matched photo that lack the fingerprint and should have it.
+    """
+
+    basis: Basis
+    expected_score: float
+    size: tuple[int, int]
+    patches: tuple[Patch, ...]
+    foreign_regions: tuple[Box, ...] = ()
+    placement: Placement | None = None
+
+
+class Candidate(Record):
+    camera: str
+    version: int
+    simulated: bool
+    verdict: Verdict
+    score: float
+    threshold: float | None
+
+
+class Identification(Record):
+    """Which enrolled camera took a photo, if any. `finding` is that camera's, in full."""
+
+    camera: str | None
+    reasons: tuple[str, ...]
+    candidates: tuple[Candidate, ...]
+    finding: Finding | None
+    sha256: str
+
+
+class Comparison(Record):
+    """Whether one sensor took two photos. Two photos alone can never rule that out."""
+
+    verdict: Literal["match", "inconclusive"]
+    reasons: tuple[str, ...]
+    score: float
+    threshold: float | None
+    same_exposure: bool
+    sha256: tuple[str, str]

@@ -1,0 +1,182 @@
+"""Turning a file's bytes into pixels."""
+
+import hashlib
+import io
+import struct
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pi_heif
+from numpy.typing import NDArray
+from PIL import ExifTags, Image, UnidentifiedImageError
+
+from sourceprint import files
+from sourceprint.errors import BadInputError, TooLargeError
+from sourceprint.orientation import inverse, orient, swaps_axes
+
+MAX_PIXELS = 300_000_000  # phones reach 200 MP, and A4 at 1200 dpi is 139 MP
+
+# Pillow knows more, but some of the rest run other programs to decode.
+_FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF", "PPM", "JPEG2000")
+_RAW_SIGNATURES = {
+    (8, b"CR\x02"): "Canon CR2",
+    (4, b"ftypcrx "): "Canon CR3",
+    (0, b"FUJIFILMCCD"): "Fujifilm RAF",
+    (0, b"IIRO"): "Olympus ORF",
+    (0, b"IIU\x00"): "Panasonic RW2",
+}
+
+pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+Image.MAX_IMAGE_PIXELS = None  # `check_pixels` holds the limit
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")  # about sloppy EXIF
+
+Grey = NDArray[np.uint8]
+
+
+def check_pixels(width: int, height: int) -> None:
+    """Refuse a picture past the limit, before it is decoded."""
+    if width * height > MAX_PIXELS:
+        raise TooLargeError(
+            f"The picture is {width:,} × {height:,} pixels, over the limit of "
+            f"{MAX_PIXELS // 10**6} megapixels."
+        )
+
+
+@contextmanager
+def _decoding() -> Iterator[None]:
+    try:
+        yield
+    except UnidentifiedImageError as error:
+        raise BadInputError(
+            "The file is damaged, or is not a picture in a format that Sourceprint reads "
+            "(JPEG, HEIC, PNG, AVIF, WebP, TIFF, BMP, GIF)."
+        ) from error
+    except (
+        OSError,
+        EOFError,
+        SyntaxError,
+        ValueError,
+        RuntimeError,
+        TypeError,
+        struct.error,
+    ) as error:
+        raise BadInputError("The picture is cut off or damaged, and cannot be decoded.") from error
+
+
+def _raw_kind(data: bytes) -> str | None:
+    """The kind of camera raw file that this is. Most are TIFFs that open as their thumbnail."""
+    for (offset, signature), kind in _RAW_SIGNATURES.items():
+        if data.startswith(signature, offset):
+            return kind
+    if not data.startswith((b"II*\0", b"MM\0*")):
+        return None
+    tags = Image.Exif()
+    tags.load(data)
+    if ExifTags.Base.DNGVersion in tags:
+        return "DNG"
+    thumbnail_first = tags.get(ExifTags.Base.NewSubfileType) == 1 and ExifTags.Base.SubIFDs in tags
+    return "NEF, ARW or similar" if thumbnail_first else None
+
+
+class Picture:
+    """One picture of a file. The header is checked at once; pixels are decoded on demand.
+
+    Attributes:
+        orientation: the tag that turns the stored pixels upright.
+        stored_size: `(width, height)` before that tag.
+        header: Pillow's view of the file, for metadata. Its pixels are never loaded.
+    """
+
+    def __init__(self, data: bytes, *, frame: int = 0) -> None:
+        files.check_size(len(data))
+        self.data = data
+        self._frame = frame
+        with _decoding():
+            if kind := _raw_kind(data):
+                raise BadInputError(
+                    f"The file is a camera raw file ({kind}), which Sourceprint does not develop: "
+                    "use the JPEG or HEIC that the camera saved."
+                )
+            self.header = self._open()
+            check_pixels(*self.header.size)
+            self.exif = self._read_exif()
+        tag = self.header.info.get("original_orientation") or self.exif.get(
+            ExifTags.Base.Orientation
+        )
+        self.orientation = next((each for each in range(1, 9) if each == tag), 1)
+        # These decoders apply the tag themselves.
+        self._comes_upright = self.header.format in ("HEIF", "TIFF")
+        width, height = self.header.size
+        turned = self._comes_upright and swaps_axes(self.orientation)
+        self.stored_size = (height, width) if turned else (width, height)
+
+    @classmethod
+    def read(cls, path: str | Path) -> Self:
+        return cls(files.read(path))
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """`(width, height)` as a viewer shows it."""
+        width, height = self.stored_size
+        return (height, width) if swaps_axes(self.orientation) else (width, height)
+
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+    def stored_luma(self) -> Grey:
+        """Brightness, rows first, before the orientation tag: for a camera, the sensor's order."""
+        return self._stored("L")
+
+    def luma(self) -> Grey:
+        """Brightness, rows first, as a viewer shows it."""
+        return np.ascontiguousarray(orient(self._stored("L"), self.orientation))
+
+    def rgb(self) -> NDArray[np.uint8]:
+        """Colour, as rows × columns × 3, as a viewer shows it."""
+        return np.ascontiguousarray(orient(self._stored("RGB"), self.orientation))
+
+    def preview(self, longest: int) -> Image.Image:
+        """A small upright copy in colour, with no metadata, for pages and reports."""
+        return Image.fromarray(orient(self._stored("RGB", longest), self.orientation))
+
+    def _open(self) -> Image.Image:
+        image = Image.open(io.BytesIO(self.data), formats=_FORMATS)
+        if self._frame:
+            image.seek(self._frame)
+        return image
+
+    def _read_exif(self) -> Image.Exif:
+        try:
+            # The base class's reader, since PNG's own decodes every pixel in search of a late tag.
+            return Image.Image.getexif(self.header)
+        except (SyntaxError, ValueError, OSError):
+            return Image.Exif()  # broken metadata leaves the pixels usable
+
+    def _stored(self, mode: str, longest: int | None = None) -> NDArray[np.uint8]:
+        with _decoding():
+            image = self._open()
+            if longest:
+                image.draft(mode, (longest // 2, longest // 2))
+            else:
+                image.draft(mode, None)  # a JPEG then skips its colour planes for "L"
+            image = _eight_bit(image, mode)
+            if longest:
+                image.thumbnail((longest, longest))
+            pixels = np.asarray(image)
+        return orient(pixels, inverse(self.orientation)) if self._comes_upright else pixels
+
+
+def _eight_bit(image: Image.Image, mode: str) -> Image.Image:
+    """The picture in `mode`, with anything transparent laid on white."""
+    if image.mode.startswith("I"):  # Pillow would clip these at 255
+        levels = np.asarray(image, dtype=np.float32) / 257
+        image = Image.fromarray(levels.round().clip(0, 255).astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image if image.mode == mode else image.convert(mode)

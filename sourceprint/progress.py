@@ -1,0 +1,36 @@
+"""How long jobs say where they are."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Protocol
+
+from rich.console import Console
+from rich.progress import Progress as Bars
+from rich.progress import TaskID
+
+
+class Progress(Protocol):
+    def __call__(self, stage: str, done: int, total: int, **metrics: float) -> None:
+        """Report `done` of `total` steps, with figures worth plotting (a loss, say)."""
+
+
+def silent(stage: str, done: int, total: int, **metrics: float) -> None:
+    """Report nothing."""
+
+
+@contextmanager
+def shown() -> Iterator[Progress]:
+    """Progress on standard error: bars in a terminal, and a line a step elsewhere."""
+    console = Console(stderr=True, markup=False, highlight=False)
+    tasks: dict[str, TaskID] = {}
+    with Bars(console=console, transient=True, disable=not console.is_terminal) as bars:
+
+        def report(stage: str, done: int, total: int, **metrics: float) -> None:
+            figures = "".join(f", {name} {value:.3g}" for name, value in metrics.items())
+            if not console.is_terminal:
+                console.print(f"{stage}: {done} of {total}{figures}", soft_wrap=True)
+            if stage not in tasks:
+                tasks[stage] = bars.add_task(stage)
+            bars.update(tasks[stage], completed=done, total=total, description=stage + figures)
+
+        yield report

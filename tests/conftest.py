@@ -1,0 +1,25 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real photos and scans."""
+    folder = os.environ.get("SOURCEPRINT_DATA")
+    if not folder:
+        pytest.skip("SOURCEPRINT_DATA is not set")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """An empty home folder, so that no test touches the user's."""
+    folder = tmp_path / "home"
+    monkeypatch.setenv("SOURCEPRINT_HOME", str(folder))
+    return folder

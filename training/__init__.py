@@ -1,0 +1,1 @@
+"""Training scripts. Each ends by publishing an archive."""
