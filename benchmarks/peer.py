@@ -31,14 +31,12 @@ class Peer:
     def fingerprint(self, references: Sequence[Colour]) -> Plane:
         digest = hashlib.sha256(b"".join(each[::16, ::16].tobytes() for each in references))
         kept = self._cache / f"peer-{digest.hexdigest()[:16]}.npy" if self._cache else None
-        made: Plane
         if kept and kept.exists():
-            made = np.load(kept)
-            return made
+            return np.asarray(np.load(kept), np.float32)
         made = self._prnu.extract_multiple_aligned(list(references), processes=1, tqdm_str=None)
         if kept:
             np.save(kept, made)
-        return made
+        return np.asarray(made, np.float32)
 
     def residual(self, probe: Colour) -> Plane:
         made: Plane = self._prnu.extract_single(probe)

@@ -1,0 +1,5 @@
+"""`sourceprint demo`."""
+
+from sourceprint.cli.common import new_app
+
+app = new_app()

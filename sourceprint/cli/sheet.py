@@ -1,0 +1,5 @@
+"""`sourceprint printer sheet`."""
+
+from sourceprint.cli.common import new_app
+
+app = new_app()
