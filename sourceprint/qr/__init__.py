@@ -1,0 +1,1 @@
+"""Finding QR codes on photos, scans and PDFs, and cutting them out."""
