@@ -1,0 +1,1 @@
+"""Which printer printed a QR code: PSINet, its training, and a print-and-scan simulator."""
