@@ -9,7 +9,7 @@ from pydantic import computed_field
 
 from sourceprint.calibration import Verdict
 from sourceprint.findings import Claim, Corners, Patch, Provenance
-from sourceprint.records import Record
+from sourceprint.qr.results import Code, PageInfo
 
 Basis = Literal[
     "identified",
@@ -45,7 +45,7 @@ class PrinterClaim(Claim):
     printer: str
 
 
-class CodeFinding(Record):
+class CodeFinding(Code):
     """Which printer printed one code.
 
     Attributes:
@@ -58,12 +58,8 @@ class CodeFinding(Record):
             `tpr` and `fpr` repeat it, and are None without one.
     """
 
-    page: int
-    corners: Corners
-    payload: str | None
     printer: str | None
     basis: Basis
-    reasons: tuple[str, ...]
     probabilities: dict[str, float]
     blocks: tuple[Block, ...]
     likeliest: PrinterClaim | None
@@ -90,12 +86,6 @@ class CodeFinding(Record):
         return self.claim.fpr if self.claim else None
 
 
-class PageSize(Record):
-    page: int
-    width: int
-    height: int
-
-
 class PrinterFinding(Provenance):
     """Every code of one file, or of one of its pages.
 
@@ -107,6 +97,6 @@ class PrinterFinding(Provenance):
 
     claimed: str | None
     codes: tuple[CodeFinding, ...]
-    pages: tuple[PageSize, ...]
+    pages: tuple[PageInfo, ...]
     page_count: int
     reasons: tuple[str, ...]
