@@ -8,6 +8,8 @@ from rich.console import Console
 from rich.progress import Progress as Bars
 from rich.progress import TaskID
 
+from sourceprint.jobs.folder import JobFolder
+
 
 class Progress(Protocol):
     def __call__(self, stage: str, done: int, total: int, **metrics: float) -> None:
@@ -20,12 +22,18 @@ def silent(stage: str, done: int, total: int, **metrics: float) -> None:
 
 @contextmanager
 def shown() -> Iterator[Progress]:
-    """Progress on standard error: bars in a terminal, and a line a step elsewhere."""
+    """Progress on standard error: bars in a terminal, and a line a step elsewhere.
+
+    In a background job, each step also goes to the job's folder for the dashboard to draw.
+    """
+    job = JobFolder.current()
     console = Console(stderr=True, markup=False, highlight=False)
     tasks: dict[str, TaskID] = {}
     with Bars(console=console, transient=True, disable=not console.is_terminal) as bars:
 
         def report(stage: str, done: int, total: int, **metrics: float) -> None:
+            if job:
+                job.add_step(stage, done, total, metrics)
             figures = "".join(f", {name} {value:.3g}" for name, value in metrics.items())
             if not console.is_terminal:
                 console.print(f"{stage}: {done} of {total}{figures}", soft_wrap=True)

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from sourceprint.cli.common import say
-from sourceprint.errors import DamagedArchiveError
+from sourceprint.cli.models import announce
+from sourceprint.jobs.folder import JobFolder
 from sourceprint.models import Model
 from sourceprint.store import Store
 
@@ -21,20 +22,10 @@ Activate = Annotated[
 
 def publish(model: Model, *, activate: bool) -> None:
     """Publish `model` as a new version. One that its predecessor objects to waits, unless asked."""
-    store = Store()
-    entry = store.index().entry(model.card.name, model.card.method)
-    objection = None
-    if entry.active:
-        say(f"“{entry.name}” already exists (version {entry.active}): this adds a version.")
-        try:
-            objection = None if activate else store.load(entry).objection_to(model)
-        except DamagedArchiveError as error:
-            say(str(error))
-    card = store.publish(model.card, model.arrays, activate=objection is None)
-    for remark in card.remarks:
+    job = JobFolder.current()
+    outcome = Store(who=job.read().who if job else None).offer(model, force=activate)
+    if job:
+        job.add_outcome(outcome)
+    for remark in model.card.remarks:
         say(remark)
-    if objection:
-        say(f"Published “{card.name}” version {card.version}; version {entry.active} stays active.")
-        say(f"{objection} To use it all the same, run `sourceprint models activate`.")
-    else:
-        say(f"Published “{card.name}” version {card.version}, now active.")
+    announce(outcome)

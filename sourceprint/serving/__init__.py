@@ -1,0 +1,1 @@
+"""Running TorchServe and the dashboard, and talking to them."""

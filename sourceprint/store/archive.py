@@ -4,14 +4,16 @@ Archives are read as data. The stub runs only if an operator gives the model wor
 """
 
 import hashlib
+import io
 import json
 import os
 import re
+import shutil
 import subprocess
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +22,13 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from sourceprint import programs
-from sourceprint.errors import DamagedArchiveError, SourceprintError
-from sourceprint.models import FORMAT_VERSION, METHODS, Arrays, Card
+from sourceprint.errors import DamagedArchiveError, SourceprintError, TooLargeError
+from sourceprint.models import FORMAT_VERSION, METHODS, Arrays, Card, Model, build
+
+MAX_BYTES = 1024**3  # packed or unpacked; a 200 MP fingerprint in float32 is 763 MiB
+_MAX_CARD_BYTES = 64 * 1024**2
+_MAX_MEMBERS = 2000
+_PACKINGS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 _CARD = "card.json"
 _ARRAY = ".safetensors"
@@ -74,35 +81,92 @@ def write(card: Card, arrays: Arrays, scratch: Path) -> Path:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+def _blamed(label: str) -> Iterator[None]:
+    """Put any failure to read an archive down to it, by name."""
     try:
-        with zipfile.ZipFile(path) as archive:
-            yield archive
+        yield
     except FileNotFoundError as error:
-        raise DamagedArchiveError(f"The archive {path.name} is missing.") from error
+        raise DamagedArchiveError(f"The archive {label} is missing.") from error
+    except PermissionError as error:
+        raise DamagedArchiveError(f"The archive {label} may not be read by this user.") from error
     except (
         zipfile.BadZipFile,
         zlib.error,
         safetensors.SafetensorError,
         EOFError,
-        KeyError,
+        LookupError,
         OSError,
+        RuntimeError,
         TypeError,
         ValueError,
     ) as error:
         raise DamagedArchiveError(
-            f"The archive {path.name} is damaged, or is not a Sourceprint model."
+            f"The archive {label} is damaged, or is not a Sourceprint model."
         ) from error
 
 
 def read_card(path: Path) -> Card:
-    with _opened(path) as archive:
-        fields = json.loads(archive.read(_CARD))
-        if fields["format_version"] > FORMAT_VERSION or fields["method"] not in METHODS:
-            raise DamagedArchiveError(
-                f"The archive {path.name} was made by a newer Sourceprint: upgrade to read it."
-            )
-        return Card.model_validate(fields)
+    with _blamed(path.name), zipfile.ZipFile(path) as archive:
+        return _card(archive, path.name)
+
+
+def read(path: Path) -> Model:
+    """The model in one of the store's own archives. Arrays are read when it asks for them."""
+    with _blamed(path.name):
+        return build(read_card(path), StoredArrays(path))
+
+
+def read_foreign(source: Path | bytes, label: str) -> Model:
+    """The model in an archive from elsewhere, with every array read and checked."""
+    with _blamed(label):
+        _check_size(label, source.stat().st_size if isinstance(source, Path) else len(source))
+        with zipfile.ZipFile(source if isinstance(source, Path) else io.BytesIO(source)) as archive:
+            members = archive.infolist()
+            _check_size(label, sum(member.file_size for member in members))
+            if len(members) > _MAX_MEMBERS or any(
+                m.compress_type not in _PACKINGS for m in members
+            ):
+                raise ValueError("not as the archiver packs it")
+            card = _card(archive, label)
+            arrays = {key: _array(archive, key) for key in _keys(archive)}
+        for key, array in arrays.items():
+            # A key becomes a file name when the model is published.
+            if not re.fullmatch(r"\w[\w.-]{0,200}", key) or not np.isfinite(array).all():
+                raise ValueError(key)
+        return build(card, arrays)
+
+
+def _check_size(label: str, size: int) -> None:
+    if size > MAX_BYTES:
+        raise TooLargeError(
+            f"The archive {label} holds {size / 1024**2:,.0f} MiB, "
+            f"over the limit of {MAX_BYTES >> 20:,} MiB."
+        )
+
+
+def _card(archive: zipfile.ZipFile, label: str) -> Card:
+    if archive.getinfo(_CARD).file_size > _MAX_CARD_BYTES:
+        raise ValueError("oversized card")
+    fields = json.loads(_member(archive, _CARD))
+    if fields["format_version"] > FORMAT_VERSION or fields["method"] not in METHODS:
+        raise DamagedArchiveError(
+            f"The archive {label} was made by a newer Sourceprint: upgrade to read it."
+        )
+    return Card.model_validate(fields)
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    """No more than the size that the archive declares is ever unpacked."""
+    with archive.open(name) as member:
+        return member.read(archive.getinfo(name).file_size + 1)
+
+
+def _keys(archive: zipfile.ZipFile) -> list[str]:
+    return [name.removesuffix(_ARRAY) for name in archive.namelist() if name.endswith(_ARRAY)]
+
+
+def _array(archive: zipfile.ZipFile, key: str) -> NDArray[Any]:
+    return safetensors.numpy.load(_member(archive, key + _ARRAY))[key]
 
 
 class StoredArrays(Mapping[str, NDArray[Any]]):
@@ -110,13 +174,12 @@ class StoredArrays(Mapping[str, NDArray[Any]]):
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        with _opened(path) as archive:
-            names = archive.namelist()
-        self._keys = [name.removesuffix(_ARRAY) for name in names if name.endswith(_ARRAY)]
+        with _blamed(path.name), zipfile.ZipFile(path) as archive:
+            self._keys = _keys(archive)
 
     def __getitem__(self, key: str) -> NDArray[Any]:
-        with _opened(self._path) as archive:
-            return safetensors.numpy.load(archive.read(key + _ARRAY))[key]
+        with _blamed(self._path.name), zipfile.ZipFile(self._path) as archive:
+            return _array(archive, key)
 
     def __contains__(self, key: object) -> bool:
         return key in self._keys
@@ -126,3 +189,16 @@ class StoredArrays(Mapping[str, NDArray[Any]]):
 
     def __len__(self) -> int:
         return len(self._keys)
+
+
+def clear_unpacked(folder: Path, file_names: Collection[str]) -> None:
+    """Delete the copies that TorchServe has unpacked of these archives into `folder`."""
+    for path in folder.glob("models/*/MAR-INF/MANIFEST.json"):
+        with suppress(OSError, ValueError, KeyError):  # TorchServe is writing or deleting it
+            if file_name_in(json.loads(path.read_bytes())) in file_names:
+                shutil.rmtree(path.parent.parent, ignore_errors=True)
+
+
+def file_name_in(manifest: Mapping[str, Any]) -> str:
+    """The name in the store of the archive that has this manifest."""
+    return f"{manifest['model']['modelName']}-v{manifest['model']['modelVersion']}.mar"

@@ -1,12 +1,12 @@
-"""Publishing and loading models, under one lock."""
+"""Changing the store: each change is made under one lock, whole or not at all, and logged."""
 
+import getpass
 import os
+import shutil
 import tempfile
-import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-
-from filelock import FileLock
-from pydantic import ValidationError
 
 from sourceprint.errors import (
     BadInputError,
@@ -15,127 +15,222 @@ from sourceprint.errors import (
     UnknownModelError,
 )
 from sourceprint.files import printable
-from sourceprint.home import private_folder
-from sourceprint.models import METHODS, Arrays, Card, Model, Subject, build
-from sourceprint.store import archive
-from sourceprint.store.index import INDEX_VERSION, Entry, Index
+from sourceprint.models import Arrays, Card, Model
+from sourceprint.records import Record
+from sourceprint.store import archive, disk
+from sourceprint.store.catalog import Catalog, checked_name
+from sourceprint.store.index import Action, Change, Entry, Index
 
-MAX_NAME = 80
-
-
-def checked_name(name: str) -> str:
-    """A model's name in the form that the store keeps."""
-    name = unicodedata.normalize("NFC", name.strip())
-    if not 0 < len(name) <= MAX_NAME or not name.isprintable() or "/" in name or "\\" in name:
-        raise BadInputError(
-            f"A name needs 1 to {MAX_NAME} printable characters and no slash, "
-            f"which rules out “{printable(name[: MAX_NAME + 1])}”."
-        )
-    return name
+UNPACKED = Path("run", "torchserve")  # under the home: where TorchServe unpacks what it registers
+_SCRATCH = ".new-"
+_MAX_IMPORTED_VERSION = 10**6
 
 
-def _put_in_place(temporary: Path, target: Path) -> None:
-    """Rename so that, after a crash, `target` is either whole or as it was."""
-    temporary.chmod(0o600)
-    _sync(temporary)
-    temporary.replace(target)
-    _sync(target.parent)
+class Outcome(Record):
+    """What became of a new version.
+
+    Attributes:
+        predecessor: the version that was active before, if any.
+        objection: why that one stays active. None when the new version took over.
+    """
+
+    name: str
+    method: str
+    version: int
+    predecessor: int | None
+    objection: str | None
+
+    @property
+    def summary(self) -> str:
+        published = f"Published “{self.name}” version {self.version}"
+        if self.objection:
+            return f"{published}; version {self.predecessor} stays active. {self.objection}"
+        replaced = f" in place of version {self.predecessor}" if self.predecessor else ""
+        return f"{published}, now active{replaced}."
 
 
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+class Store(Catalog):
+    """The `model_store` folder of a home.
 
+    The log puts changes down to `who`, by default the account. A `guest` may make none.
+    Methods that take an entry act on that model's present state, and return its new one.
+    """
 
-class Store:
-    """The `model_store` folder of a home."""
-
-    def __init__(self, home: Path | None = None) -> None:
-        self.folder = private_folder("model_store", home)
-        self._index_file = self.folder / "index.json"
-        self._lock = FileLock(self.folder / "index.lock", mode=0o600)
-
-    def index(self) -> Index:
-        """The index, rebuilt from the cards if it is lost or damaged."""
-        try:
-            index = Index.model_validate_json(self._index_file.read_bytes())
-        except (FileNotFoundError, ValidationError):
-            return self._rebuilt_index()
-        if index.format_version > INDEX_VERSION:
-            raise SourceprintError("The store was written by a newer Sourceprint: upgrade.")
-        return index
-
-    def active(self, subject: Subject) -> list[Entry]:
-        """Every camera or printer set with an active version."""
-        entries = self.index().entries
-        return [e for e in entries if e.active and METHODS[e.method].subject == subject]
-
-    def find(self, subject: Subject, name: str, method: str | None = None) -> Entry:
-        """The active model of this name, under `method` or else the first that it has."""
-        entries = self.active(subject)
-        name = checked_name(name)
-        for each in [method] if method else METHODS:
-            for entry in entries:
-                if (entry.name, entry.method) == (name, each):
-                    return entry
-        names = sorted({entry.name for entry in entries if method in (None, entry.method)})
-        known = ", ".join(names[:10]) + (" and more" if len(names) > 10 else "") or "none"
-        raise UnknownModelError(
-            f"There is no {subject} model named “{name}”"
-            f"{f' with the method {printable(method)}' if method else ''} (known: {known})."
-        )
-
-    def load(self, entry: Entry, version: int | None = None) -> Model:
-        """A version of the model, by default the active one."""
-        chosen = version or entry.active
-        if chosen is None or chosen not in entry.versions:
-            raise UnknownModelError(f"“{entry.name}” has no version {version or 'in use'}.")
-        return self.open(entry.file_name(chosen))
-
-    def open(self, file_name: str) -> Model:
-        """The model in one of the store's archives."""
-        if Path(file_name).name != file_name:
-            raise UnknownModelError("An archive is named by its file name in the store.")
-        path = self.folder / file_name
-        return build(archive.read_card(path), archive.StoredArrays(path))
+    def __init__(
+        self, home: Path | None = None, *, who: str | None = None, guest: bool = False
+    ) -> None:
+        super().__init__(home, guest=guest)
+        self.who = who or _account()
 
     def publish(self, card: Card, arrays: Arrays, *, activate: bool = True) -> Card:
-        """Add the next version, whole or not at all, and return its card."""
-        with self._lock, tempfile.TemporaryDirectory(prefix=".new-", dir=self.folder) as scratch:
-            index = self.index()
-            entry = index.entry(checked_name(card.name), card.method)
-            version = entry.latest + 1
-            while (self.folder / entry.file_name(version)).exists():
-                version += 1  # a crash left an archive that the index never listed
-            card = card.model_copy(update={"name": entry.name, "version": version})
-            built = archive.write(card, arrays, Path(scratch))
-            _put_in_place(built, self.folder / entry.file_name(version))
-            change = {
-                "versions": (*entry.versions, version),
-                "latest": version,
-                "active": version if activate else entry.active,
-            }
-            self._save(index.with_entry(entry.model_copy(update=change)))
+        """Add the next version, and return its card."""
+        with self._changing():
+            return self._add(card, arrays, "published", activate=activate)
+
+    def offer(self, model: Model, *, force: bool = False) -> Outcome:
+        """Add the next version. It takes over unless the active one objects, or with `force`."""
+        return self._offer(model, "published", force=force)
+
+    def import_archive(self, source: Path | bytes, label: str, *, force: bool = False) -> Outcome:
+        """Offer the model in an exported archive, whose file name is `label`.
+
+        Its card and arrays go into a new archive, and nothing else of it is kept or run. It keeps
+        its version number unless this store has used that number.
+        """
+        self._check_operator()
+        model = archive.read_foreign(source, printable(label))
+        return self._offer(model, "imported", force=force)
+
+    def adopt(self, file_name: str) -> Card:
+        """Import, without activating it, an archive that was copied into the folder by hand."""
+        path = self.folder / Path(file_name).name
+        with self._changing():
+            model = archive.read_foreign(path, printable(path.name))
+            card = self._add(model.card, model.arrays, "imported", activate=False, over=path)
+            if path.name != archive.file_name(card.name, card.method, card.version):
+                path.unlink()
+            return card
+
+    def activate(self, entry: Entry, version: int) -> Entry:
+        with self._changing():
+            entry = self._now(entry)
+            self.card(entry, version)  # a missing or damaged version must not take over
+            return self._commit(entry.using(version), "activated", version)
+
+    def roll_back(self, entry: Entry) -> Entry:
+        """Return to `entry.previous`. Doing it again goes further back."""
+        with self._changing():
+            entry = self._now(entry)
+            if not (version := entry.previous):
+                raise UnknownModelError(f"“{entry.name}” has no earlier version to return to.")
+            self.card(entry, version)
+            entry = entry.but(active=version, earlier=entry.earlier[:-1])
+            return self._commit(entry, "rolled back", version)
+
+    def deactivate(self, entry: Entry) -> Entry:
+        """Take the model out of use, and keep its versions."""
+        with self._changing():
+            return self._commit(self._now(entry).using(None), "deactivated")
+
+    def share(self, entry: Entry, shared: bool = True) -> Entry:
+        with self._changing():
+            entry = self._now(entry).but(shared=shared)
+            return self._commit(entry, "shared" if shared else "unshared")
+
+    def remove(self, entry: Entry, version: int | None = None) -> Entry:
+        """Delete one version for good, or with None all of them."""
+        with self._changing():
+            entry = self._now(entry)
+            doomed = entry.versions if version is None else (version,)
+            paths = [self._path(entry, each) for each in doomed]
+            kept = set(entry.versions) - set(doomed)
+            if kept and entry.active in doomed:
+                raise BadInputError(
+                    f"Version {version} of “{entry.name}” is in use: activate another first."
+                )
+            for path in paths:  # before the index, so that this works on a full disk
+                path.unlink(missing_ok=True)
+            archive.clear_unpacked(self.folder.parent / UNPACKED, {path.name for path in paths})
+            return self._commit(entry.keeping(kept), "removed", version)
+
+    def export(self, entry: Entry, version: int | None = None) -> tuple[str, bytes]:
+        """The file name and bytes of a version, by default the active one. This too is logged."""
+        with self._changing():
+            entry = self._now(entry)
+            card, path = self.card(entry, version), self._path(entry, version)
+            data = path.read_bytes()
+            self._commit(entry, "exported", card.version)
+            return path.name, data
+
+    def tidy(self) -> None:
+        """Delete what a publisher that was killed left behind."""
+        with self._lock:
+            for scratch in self.folder.glob(f"{_SCRATCH}*"):
+                self._discard(scratch)
+
+    def _offer(self, model: Model, action: Action, *, force: bool) -> Outcome:
+        with self._changing():
+            entry = self.index().entry(checked_name(model.card.name), model.card.method)
+            objection = None
+            if entry.active and not force:
+                with suppress(DamagedArchiveError):  # any whole version beats a damaged one
+                    objection = self.load(entry).objection_to(model)
+            card = self._add(model.card, model.arrays, action, activate=objection is None)
+        return Outcome(
+            name=card.name,
+            method=card.method,
+            version=card.version,
+            predecessor=entry.active,
+            objection=objection,
+        )
+
+    def _add(
+        self,
+        card: Card,
+        arrays: Arrays,
+        action: Action,
+        *,
+        activate: bool,
+        over: Path | None = None,
+    ) -> Card:
+        self.tidy()
+        index = self.index()
+        disk.save(index, self._index_file)  # or a rebuild would list an archive left by a crash
+        entry = index.entry(checked_name(card.name), card.method)
+        version = entry.latest + 1
+        if action == "imported" and version < card.version < _MAX_IMPORTED_VERSION:
+            version = card.version
+        while (target := self.folder / entry.file_name(version)) != over and target.exists():
+            version += 1
+        card = card.model_copy(update={"name": entry.name, "version": version})
+        entry = entry.adding(version)
+        scratch = Path(tempfile.mkdtemp(prefix=_SCRATCH, dir=self.folder))
+        try:
+            built = archive.write(card, arrays, scratch)
+            if target != over:
+                (scratch / f"{target.name}.target").touch()
+            disk.put_in_place(built, target)
+            self._commit(entry.using(version) if activate else entry, action, version)
+        finally:
+            self._discard(scratch)
         return card
 
-    def _save(self, index: Index) -> None:
-        temporary = self._index_file.with_suffix(".new")
-        temporary.write_text(index.model_dump_json(indent=1), encoding="utf-8")
-        _put_in_place(temporary, self._index_file)
+    def _discard(self, scratch: Path) -> None:
+        """Delete a scratch folder, and its archive if that was put in place but never listed."""
+        listed = {entry.file_name(each) for entry in self.entries() for each in entry.versions}
+        for note in scratch.glob("*.target"):
+            if note.stem not in listed:
+                (self.folder / note.stem).unlink(missing_ok=True)
+        shutil.rmtree(scratch, ignore_errors=True)
 
-    def _rebuilt_index(self) -> Index:
-        """An index of the readable archives, each name's newest version active."""
-        index = Index()
-        for path in self.folder.glob("*.mar"):
-            try:
-                card = archive.read_card(path)
-            except DamagedArchiveError:
-                continue
-            entry = index.entry(card.name, card.method)
-            versions = tuple(sorted({*entry.versions, card.version}))
-            change = {"versions": versions, "active": versions[-1], "latest": versions[-1]}
-            index = index.with_entry(entry.model_copy(update=change))
-        return index
+    def _now(self, entry: Entry) -> Entry:
+        return self.named(entry.name, entry.method)
+
+    def _commit(self, entry: Entry, action: Action, version: int | None = None) -> Entry:
+        drafted = disk.draft(Index.of((*self.index().entries, entry)), self._index_file)
+        change = Change(who=self.who, action=action, version=version, entry=entry)
+        disk.append(change, self._log_file)
+        disk.put_in_place(drafted, self._index_file)
+        return entry
+
+    def _check_operator(self) -> None:
+        if self.guest:
+            raise SourceprintError("Only an operator may change or export models.")
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        self._check_operator()
+        try:
+            with self._lock:
+                yield
+        except OSError as error:
+            raise SourceprintError(
+                f"The model store could not be written: {error.strerror or error}."
+            ) from error
+
+
+def _account() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container may run under a number with no name
+        return f"user {os.getuid()}"

@@ -1,0 +1,138 @@
+"""Finding and loading the store's models."""
+
+import json
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock
+
+from sourceprint.errors import (
+    BadInputError,
+    DamagedArchiveError,
+    SourceprintError,
+    UnknownModelError,
+)
+from sourceprint.files import printable
+from sourceprint.home import private_folder
+from sourceprint.models import METHODS, Card, Model, Subject
+from sourceprint.store import archive, disk
+from sourceprint.store.index import INDEX_VERSION, Change, Entry, Index
+
+MAX_NAME = 80
+
+
+def checked_name(name: str) -> str:
+    """A model's name in the form that the store keeps."""
+    name = unicodedata.normalize("NFC", name.strip())
+    if not 0 < len(name) <= MAX_NAME or not name.isprintable() or "/" in name or "\\" in name:
+        raise BadInputError(
+            f"A name needs 1 to {MAX_NAME} printable characters and no slash, "
+            f"which rules out “{printable(name[: MAX_NAME + 1])}”."
+        )
+    return name
+
+
+class Catalog:
+    """The reading half of `Store`. To a `guest`, models that are not shared do not exist."""
+
+    def __init__(self, home: Path | None = None, *, guest: bool = False) -> None:
+        self.folder = private_folder("model_store", home)
+        self.guest = guest
+        self._index_file = self.folder / "index.json"
+        self._log_file = self.folder / "changes.jsonl"
+        self._lock = FileLock(self.folder / "index.lock", mode=0o600)
+
+    def index(self) -> Index:
+        """The index, rebuilt from the cards and the log if it is lost or damaged."""
+        index = self._saved_index() or self._rebuilt_index()
+        return Index.of(entry for entry in index.entries if entry.shared) if self.guest else index
+
+    def entries(self) -> list[Entry]:
+        """Every model that has a version, active or not, in name order."""
+        return [entry for entry in self.index().entries if entry.versions]
+
+    def active(self, subject: Subject) -> list[Entry]:
+        """Every camera or printer set with an active version."""
+        return [entry for entry in self.entries() if entry.active and entry.subject == subject]
+
+    def find(self, subject: Subject, name: str, method: str | None = None) -> Entry:
+        """The active model of this name, under `method` or else the first that it has."""
+        return _named(self.active(subject), f"{subject} model", name, method)[0]
+
+    def named(self, name: str, method: str | None = None) -> Entry:
+        """The one model of this name, active or not."""
+        entry, *others = _named(self.entries(), "model", name, method)
+        if others:
+            methods = " and ".join(each.method for each in (entry, *others))
+            raise BadInputError(f"“{entry.name}” has the methods {methods}: name one of them.")
+        return entry
+
+    def card(self, entry: Entry, version: int | None = None) -> Card:
+        """The card of a version, by default the active one."""
+        return archive.read_card(self._path(entry, version))
+
+    def load(self, entry: Entry, version: int | None = None) -> Model:
+        """A version of the model, by default the active one."""
+        return self.open(self._path(entry, version).name)
+
+    def open(self, file_name: str) -> Model:
+        """The model in one of the store's archives."""
+        if Path(file_name).name != file_name:
+            raise UnknownModelError("An archive is named by its file name in the store.")
+        return archive.read(self.folder / file_name)
+
+    def changes(self) -> list[Change]:
+        """Who did what and when, newest first. A guest is shown none."""
+        return [] if self.guest else disk.lines(Change, self._log_file)[::-1]
+
+    def _path(self, entry: Entry, version: int | None) -> Path:
+        chosen = entry.active if version is None else version
+        if chosen is None or chosen not in entry.versions:
+            known = ", ".join(map(str, entry.versions)) or "none"
+            wanted = "in use" if version is None else version
+            raise UnknownModelError(f"“{entry.name}” has no version {wanted} (known: {known}).")
+        return self.folder / entry.file_name(chosen)
+
+    def _saved_index(self) -> Index | None:
+        try:
+            fields = json.loads(self._index_file.read_bytes())
+            if fields["format_version"] <= INDEX_VERSION:
+                index = Index.model_validate(fields)
+                if all(entry.method in METHODS for entry in index.entries):
+                    return index
+        except (FileNotFoundError, KeyError, TypeError, ValueError):
+            return None
+        raise SourceprintError("The store was written by a newer Sourceprint: upgrade to read it.")
+
+    def _rebuilt_index(self) -> Index:
+        with self._lock:
+            if index := self._saved_index():
+                return index
+            index = Index.rebuilt(self._cards(), disk.lines(Change, self._log_file))
+            if index.entries:
+                with suppress(OSError):  # on a full disk, reading must still work
+                    disk.save(index, self._index_file)
+            return index
+
+    def _cards(self) -> Iterator[Card]:
+        for path in self.folder.glob("*.mar"):
+            with suppress(DamagedArchiveError):
+                card = archive.read_card(path)
+                if path.name == archive.file_name(card.name, card.method, card.version):
+                    yield card
+
+
+def _named(entries: Sequence[Entry], kind: str, name: str, method: str | None) -> list[Entry]:
+    """The entries of this name, the default method's first. There is at least one."""
+    name = checked_name(name)
+    entries = [entry for entry in entries if method in (None, entry.method)]
+    if found := [entry for entry in entries if entry.name == name]:
+        return sorted(found, key=lambda entry: list(METHODS).index(entry.method))
+    names = sorted({entry.name for entry in entries})
+    known = ", ".join(names[:10]) + (" and more" if len(names) > 10 else "") or "none"
+    raise UnknownModelError(
+        f"There is no {kind} named “{name}”"
+        f"{f' with the method {printable(method)}' if method else ''} (known: {known})."
+    )
