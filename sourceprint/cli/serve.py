@@ -1,5 +1,59 @@
 """`sourceprint serve`."""
 
-from sourceprint.cli.common import new_app
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from sourceprint.cli.common import new_app, say, warn
 
 app = new_app()
+
+
+def _port(summary: str) -> Any:
+    return typer.Option(min=1, max=65535, metavar="N", help=summary)
+
+
+@app.command()
+def serve(
+    port: Annotated[
+        int | None, _port("The dashboard's port. By default, 8501 or the next.")
+    ] = None,
+    address: Annotated[
+        str, typer.Option(help="The dashboard's address. Any but loopback needs --sign-in.")
+    ] = "127.0.0.1",
+    sign_in: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="TOML that names an OIDC provider and who may enter."),
+    ] = None,
+    published_on_loopback: Annotated[
+        bool,
+        typer.Option(
+            "--published-on-loopback",
+            help="Waive sign-in in a container whose port only its host's loopback reaches.",
+        ),
+    ] = False,
+    dashboard: Annotated[bool, typer.Option(help="Without it, only the HTTP API runs.")] = True,
+    workers: Annotated[int, typer.Option(min=1, max=64, help="Checks that run at once.")] = 2,
+    inference_port: Annotated[int | None, _port("TorchServe's. By default, any free one.")] = None,
+    management_port: Annotated[int | None, _port("TorchServe's. By default, any free one.")] = None,
+    token_minutes: Annotated[
+        float, typer.Option(min=0.05, help="The life of TorchServe's keys, which renew themselves.")
+    ] = 60,
+) -> None:
+    """Run TorchServe and the dashboard."""
+    from sourceprint.serving import supervisor
+    from sourceprint.serving.settings import Settings, SignIn
+
+    settings = Settings(
+        address=address,
+        port=port,
+        sign_in=SignIn.read(sign_in) if sign_in else None,
+        published_on_loopback=published_on_loopback,
+        dashboard=dashboard,
+        workers=workers,
+        inference_port=inference_port,
+        management_port=management_port,
+        token_minutes=token_minutes,
+    )
+    supervisor.serve(settings, say=say, warn=warn)

@@ -1,6 +1,7 @@
 """The home's `run` folder, where a running server leaves its ports and keys."""
 
 import json
+import shutil
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -31,7 +32,7 @@ class Server(Record):
     format_version: int = 1
     pid: int
     started: float
-    dashboard: str
+    dashboard: str | None
     inference: str
     management: str
 
@@ -52,6 +53,11 @@ class Runtime:
 
     def announce(self, server: Server) -> None:
         disk.save(server, self.server_file)
+
+    def clear_uploads(self) -> None:
+        """Delete what a client that was killed had handed over."""
+        shutil.rmtree(self.uploads, ignore_errors=True)
+        self.uploads.mkdir(mode=0o700, exist_ok=True)
 
     def server(self) -> Server:
         """The running server. A crashed one's ports may be anyone's by now, so get no evidence."""

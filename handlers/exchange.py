@@ -1,0 +1,81 @@
+"""Reading TorchServe's requests, and writing its replies."""
+
+import json
+import logging
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from sourceprint import files
+from sourceprint.errors import BadInputError, SourceprintError
+from sourceprint.records import Record
+from sourceprint.serving.protocol import DEADLINE, STATUSES
+from sourceprint.serving.runtime import Runtime
+
+Batch = list[Mapping[str, bytearray]] | None  # None as a worker starts
+
+_FIELDS = {"task", "model", "method", "claimed", "page", "guest"}
+_FILES = {"file", "file_upload", "second", "second_upload"}
+_ALIASES = {"body": "file", "data": "file"}  # a raw body, and TorchServe's customary field
+
+
+class Request:
+    """One request's form fields."""
+
+    def __init__(self, fields: Mapping[str, bytearray]) -> None:
+        self.deadline = time.monotonic() + DEADLINE
+        self._fields = {_ALIASES.get(name, name): value for name, value in fields.items()}
+        if unknown := sorted(self._fields.keys() - _FIELDS - _FILES):
+            raise BadInputError(f"A request has no field named “{files.printable(unknown[0])}”.")
+
+    def text(self, name: str) -> str | None:
+        return self._fields.get(name, b"").decode(errors="replace") or None
+
+    def required(self, name: str) -> str:
+        if text := self.text(name):
+            return text
+        raise BadInputError(f"The request lacks the field “{name}”.")
+
+    @property
+    def page(self) -> int | None:
+        text = self.text("page")
+        try:
+            return int(text) if text else None
+        except ValueError:
+            raise BadInputError("The page must be a whole number, counted from 1.") from None
+
+    def file(self, name: str = "file") -> bytes:
+        """The bytes in the field, or in the file of `run/uploads` that `<name>_upload` names."""
+        if name in self._fields:
+            return bytes(self._fields[name])
+        upload = self.text(f"{name}_upload") or self.required(name)
+        if Path(upload).name != upload or not upload.isprintable():
+            raise BadInputError("An upload is named by its file name in run/uploads.")
+        return files.read(Runtime().uploads / upload)
+
+
+def reply(batch: Batch, context: Any, answer: Callable[[Request], Record]) -> list[str] | None:
+    """Each request's result as JSON, or its own status and `{"error": sentence}`."""
+    if batch is None:
+        return None
+    replies = []
+    for index, fields in enumerate(batch):
+        context.set_response_content_type(index, "application/json")
+        try:
+            replies.append(answer(Request(fields)).model_dump_json())
+        except Exception as error:
+            refusal = _explained(error)
+            status = next(code for kind, code in STATUSES.items() if isinstance(refusal, kind))
+            context.set_response_status(status, "Refused", index)
+            replies.append(json.dumps({"error": str(refusal)}))
+    return replies
+
+
+def _explained(error: Exception) -> SourceprintError:
+    if isinstance(error, SourceprintError):
+        return error
+    if isinstance(error, MemoryError):
+        return SourceprintError("The server has too little memory for this file.")
+    logging.error("A check failed", exc_info=error)
+    return SourceprintError("The check failed unexpectedly: run/torchserve.log has the details.")

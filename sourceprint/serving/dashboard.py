@@ -1,0 +1,81 @@
+"""Starting the dashboard with safe Streamlit settings. Run as a program, this is `streamlit`."""
+
+from importlib.resources import files as package_files
+
+import requests
+
+from sourceprint import files, programs
+from sourceprint.serving.children import Child
+from sourceprint.serving.client import direct_session
+from sourceprint.serving.runtime import Runtime
+from sourceprint.serving.settings import LOOPBACK, Settings
+
+_OPTIONS = {
+    "browser.gatherUsageStats": "false",
+    "client.showErrorDetails": "none",
+    "client.showErrorLinks": "false",
+    "client.toolbarMode": "minimal",
+    "global.developmentMode": "false",
+    "logger.hideWelcomeMessage": "true",
+    "runner.magicEnabled": "false",
+    "server.baseUrlPath": "",
+    "server.enableCORS": "true",
+    "server.enableXsrfProtection": "true",
+    "server.fileWatcherType": "none",
+    "server.headless": "true",
+    "server.maxMessageSize": str(files.MAX_BYTES >> 20),
+    "server.maxUploadSize": str(files.MAX_BYTES >> 20),
+}
+
+
+class Dashboard:
+    name = "The dashboard"
+
+    def __init__(self, settings: Settings, runtime: Runtime) -> None:
+        self._settings = settings
+        self._runtime = runtime
+        self._port = settings.dashboard_port()
+        self.child = Child("dashboard", runtime.home)
+        self.log = runtime.folder / "dashboard.log"
+        host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(settings.address, settings.address)
+        self.url = f"http://{f'[{host}]' if ':' in host else host}:{self._port}"
+
+    def start(self) -> None:
+        settings = self._settings
+        options = _OPTIONS | {"server.address": settings.address, "server.port": str(self._port)}
+        flags = [f"--{name}={value}" for name, value in options.items()]
+        flags += [f"--server.allowedHosts={host}" for host in settings.hosts]
+        if settings.sign_in:
+            flags.append(f"--secrets.files={settings.sign_in.file}")
+            flags.append(f"--server.corsAllowedOrigins={settings.sign_in.url}")
+        self._runtime.clear_uploads()
+        app = package_files("sourceprint.dashboard") / "app.py"
+        self.child.start(
+            programs.command("sourceprint.serving.dashboard", "run", str(app), *flags),
+            folder=self._runtime.folder,
+            log=self.log,
+            # Streamlit spools a large upload through a temporary file.
+            variables=settings.access.environment() | {"TMPDIR": str(self._runtime.uploads)},
+        )
+
+    def answers(self) -> bool:
+        try:
+            with direct_session() as session:
+                return session.get(f"{self.url}/_stcore/health", timeout=5).ok
+        except requests.RequestException:
+            return False
+
+
+def _run_streamlit() -> None:
+    from streamlit import net_util
+    from streamlit.web.cli import main
+
+    # A page of another origin makes Streamlit ask an outside service for this machine's address,
+    # and no setting turns that off.
+    for lookup in ("get_external_ip", "get_internal_ip"):
+        setattr(net_util, lookup, lambda: None)
+    main(prog_name="streamlit")
+
+
+if __name__ == "__main__":
+    _run_streamlit()

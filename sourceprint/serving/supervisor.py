@@ -1,0 +1,226 @@
+"""`serve`: start TorchServe and the dashboard, keep them going, and leave nothing behind."""
+
+import os
+import shutil
+import signal
+import threading
+import time
+import webbrowser
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+import psutil
+from filelock import FileLock, Timeout
+
+from sourceprint.errors import SourceprintError
+from sourceprint.jobs.runner import Runner
+from sourceprint.serving.children import end_all
+from sourceprint.serving.dashboard import Dashboard
+from sourceprint.serving.management import UnreachableError
+from sourceprint.serving.reconciler import OPERATOR, Reconciler
+from sourceprint.serving.runtime import Runtime, Server, ServerStoppedError, start_time
+from sourceprint.serving.settings import Settings
+from sourceprint.serving.torchserve import TorchServe
+from sourceprint.store import Store
+
+__all__ = ["Settings", "serve"]
+
+Tell = Callable[[str], None]
+Program = TorchServe | Dashboard
+
+_TICK = 0.5
+_SILENCE = 120  # seconds without an answer, after which a program counts as hung
+_RESTART_GAP = 5
+_LOW_SPACE = 16 * 1024**2
+
+
+def serve(settings: Settings, *, say: Tell, warn: Tell) -> None:
+    """Run until Ctrl-C, SIGTERM or the terminal closes. Call it from the main thread."""
+    runtime = Runtime(settings.home.resolve())
+    with _only_server(runtime), _interruptible() as calm:
+        end_all(runtime.home)
+        supervisor = _Supervisor(settings, runtime, warn)
+        try:
+            supervisor.start()
+            url = settings.sign_in.url if settings.sign_in else supervisor.url
+            say(f"Sourceprint is ready at {url} (Ctrl-C stops it).")
+            if settings.page:
+                _open_browser(url + settings.page)
+            while True:
+                time.sleep(_TICK)
+                supervisor.tick()
+        finally:
+            calm()
+            supervisor.stop()
+
+
+class _Supervisor:
+    def __init__(self, settings: Settings, runtime: Runtime, warn: Tell) -> None:
+        self._runtime = runtime
+        self._tell = warn
+        self._warned: dict[str, float] = {}
+        self._dashboard = Dashboard(settings, runtime) if settings.dashboard else None
+        self._torchserve = TorchServe(settings, runtime)
+        self._programs: list[Program] = [self._torchserve]
+        if self._dashboard:
+            self._programs.append(self._dashboard)
+        self._started: dict[str, float] = {}
+        self._heard: dict[str, float] = {}
+        self._runner = Runner(runtime.home)
+        self._store = Store(runtime.home, who=OPERATOR)
+        self._reconciler = self._new_reconciler()
+        self.url = self._dashboard.url if self._dashboard else self._torchserve.inference_url
+
+    def start(self) -> None:
+        self._store.index()  # one from a newer release is refused before anything starts
+        self._runtime.clear_uploads()
+        self._runner.clear()
+        for program in self._programs:
+            program.log.unlink(missing_ok=True)
+        self._launch(self._torchserve)
+        self._await(self._torchserve, self._reconciled)
+        self._runtime.announce(
+            Server(
+                pid=os.getpid(),
+                started=start_time(psutil.Process()),
+                dashboard=self._dashboard.url if self._dashboard else None,
+                inference=self._torchserve.inference_url,
+                management=self._torchserve.management_url,
+            )
+        )
+        if self._dashboard:
+            self._launch(self._dashboard)
+        for program in self._programs:
+            self._await(program, program.answers)
+
+    def tick(self) -> None:
+        """Trouble with one duty, such as a full disk, is reported and holds up no other."""
+        with self._reported():
+            self._torchserve.renew_keys()
+        for program in self._programs:
+            with self._reported():
+                self._watch(program)
+        with self._reported():
+            self._reconciler.tick()
+        with self._reported():
+            self._runner.tick()
+        with self._reported():
+            if shutil.disk_usage(self._runtime.home).free < _LOW_SPACE:
+                self._warn(f"The disk that holds {self._runtime.home} is full: free some space.")
+
+    def stop(self) -> None:
+        with ExitStack() as steps:  # each runs even if one before it fails, last first
+            steps.callback(self._runtime.clear_uploads)
+            steps.callback(self._torchserve.clear)
+            steps.callback(end_all, self._runtime.home)
+            steps.callback(self._runner.clear)
+            for program in self._programs:
+                steps.callback(program.child.stop)
+            self._runtime.server_file.unlink(missing_ok=True)
+            with self._reported():
+                if self._torchserve.child.running:
+                    self._reconciler.write_back()  # a swap made a moment ago is kept too
+
+    def _new_reconciler(self) -> Reconciler:
+        return Reconciler(self._store, self._torchserve.api, self._warn)
+
+    def _launch(self, program: Program) -> None:
+        if program is self._torchserve:
+            self._reconciler = self._new_reconciler()
+        self._started[program.name] = self._heard[program.name] = time.monotonic()
+        program.start()
+
+    def _reconciled(self) -> bool:
+        try:
+            self._torchserve.answers()  # the workers load while the archives are registered
+            self._reconciler.tick()
+        except UnreachableError:
+            return False
+        return True
+
+    def _await(self, program: Program, done: Callable[[], bool]) -> None:
+        give_up = time.monotonic() + _SILENCE
+        while not done():
+            if not program.child.running or time.monotonic() > give_up:
+                raise SourceprintError(f"{program.name} did not start: see {program.log}.")
+            with suppress(SourceprintError):
+                self._torchserve.renew_keys()
+            time.sleep(0.1)
+        self._heard[program.name] = time.monotonic()
+
+    def _watch(self, program: Program) -> None:
+        if program.child.running:
+            if program.answers():
+                self._heard[program.name] = time.monotonic()
+            if time.monotonic() - self._heard[program.name] < _SILENCE:
+                return
+        elif time.monotonic() - self._started[program.name] < _RESTART_GAP:
+            return
+        self._warn(f"{program.name} stopped answering, and is being restarted: see {program.log}.")
+        program.child.stop()
+        self._launch(program)
+
+    @contextmanager
+    def _reported(self) -> Iterator[None]:
+        try:
+            yield
+        except UnreachableError:
+            pass  # `_watch` deals with it
+        except SourceprintError as error:
+            self._warn(str(error))
+        except OSError as error:
+            self._warn(f"{error.strerror or error}: {error.filename or self._runtime.home}.")
+
+    def _warn(self, sentence: str) -> None:
+        """A lasting fault is repeated only once a minute."""
+        if time.monotonic() > self._warned.get(sentence, 0):
+            self._warned[sentence] = time.monotonic() + 60
+            with suppress(OSError):  # the output may be on the full disk
+                self._tell(sentence)
+
+
+@contextmanager
+def _only_server(runtime: Runtime) -> Iterator[None]:
+    lock = FileLock(runtime.folder / "serve.lock", mode=0o600)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        where = ""
+        with suppress(ServerStoppedError):
+            where = f", at {(server := runtime.server()).dashboard or server.inference}"
+        raise SourceprintError(
+            f"Sourceprint is already running in {runtime.home}{where}."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def _interruptible() -> Iterator[Callable[[], None]]:
+    """End the block quietly on a signal to stop. Calling what it yields ignores any more."""
+    signals = [signal.SIGINT, signal.SIGTERM]
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        signals.append(signal.SIGHUP)
+
+    def calm() -> None:
+        for each in signals:
+            signal.signal(each, signal.SIG_IGN)
+
+    def interrupt(*_: object) -> None:
+        calm()
+        raise KeyboardInterrupt
+
+    before = {each: signal.signal(each, interrupt) for each in signals}
+    try:
+        with suppress(KeyboardInterrupt):
+            yield calm
+    finally:
+        for each, handler in before.items():
+            signal.signal(each, handler)
+
+
+def _open_browser(url: str) -> None:
+    """In a thread, since some browsers hold their caller until they close."""
+    threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

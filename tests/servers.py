@@ -1,0 +1,116 @@
+"""A real `sourceprint serve`, or `sourceprint demo`, for any test.
+
+with serving(home) as server:
+    page.goto(server.url)
+"""
+
+import os
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+
+from sourceprint import programs
+from sourceprint.serving.children import end_all
+from sourceprint.serving.client import Client, direct_session
+from sourceprint.serving.runtime import Runtime
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def eventually(check, seconds=60):
+    """Wait until `check()` is true, and return it."""
+    give_up = time.monotonic() + seconds
+    while not (value := check()):
+        assert time.monotonic() < give_up, "gave up waiting"
+        time.sleep(0.05)
+    return value
+
+
+def sign_in_file(folder, *, provider, port, allowed=(), operators=()):
+    """The file for `--sign-in`, given the URL of a local OIDC provider and the dashboard's port."""
+    path = Path(folder) / "sign-in.toml"
+    path.write_text(
+        f"""
+        [auth]
+        redirect_uri = "http://127.0.0.1:{port}/oauth2callback"
+        cookie_secret = "{os.urandom(24).hex()}"
+        client_id = "sourceprint"
+        client_secret = "for-tests"
+        server_metadata_url = "{provider}/.well-known/openid-configuration"
+        [access]
+        allowed = {list(allowed)}
+        operators = {list(operators)}
+        """
+    )
+    return path
+
+
+class Running:
+    """`url` is the dashboard's, `process` the command's, and `client` asks its TorchServe."""
+
+    def __init__(self, home, process, port, log):
+        self.home = Path(home)
+        self.process = process
+        self.port = port
+        self.url = f"http://127.0.0.1:{port}"
+        self._log = log
+
+    @property
+    def runtime(self):
+        return Runtime(self.home)
+
+    @property
+    def client(self):
+        return Client(self.home)
+
+    def output(self):
+        return self._log.read_text()
+
+    def descendants(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    def call(self, api, verb, path, **options):
+        """A request to TorchServe's `inference` or `management` API, with the present key."""
+        headers = {"Authorization": f"Bearer {self.runtime.key(api)}"}
+        url = getattr(self.runtime.server(), api) + path
+        with direct_session() as session:
+            return session.request(verb, url, headers=headers, timeout=120, **options)
+
+
+@contextmanager
+def serving(home, *options, command="serve", port=None, variables=None, workers=1):
+    """Start the command with `options`, wait until it is ready, and stop it afterwards."""
+    port = port or free_port()
+    if command == "serve":
+        options = ("--workers", workers, *options)
+    with tempfile.TemporaryDirectory() as scratch:
+        log = Path(scratch) / "output.txt"
+        with log.open("w") as output:
+            process = subprocess.Popen(
+                programs.command("sourceprint", command, "--port", str(port), *map(str, options)),
+                env=os.environ | {"SOURCEPRINT_HOME": str(home)} | (variables or {}),
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+            )
+        server = Running(home, process, port, log)
+        try:
+            eventually(lambda: "is ready at" in server.output() or process.poll() is not None, 300)
+            assert process.poll() is None, server.output()
+            yield server
+        finally:
+            process.terminate()
+            try:
+                process.wait(60)
+            finally:
+                process.kill()
+                end_all(server.home.resolve())  # in case the test killed the supervisor
+        assert "Traceback" not in server.output(), server.output()
