@@ -3,10 +3,20 @@
 from dataclasses import dataclass
 
 import cv2
+import numpy as np
 from PIL import Image
 
 from sourceprint.images import Grey
+from sourceprint.qr.geometry import Matrix, warp
 from sourceprint.qr.results import PageInfo
+
+
+@dataclass(frozen=True, eq=False)
+class Overlay:
+    """What a PDF draws over or beside its scan. `to_page` takes these pixels to the scan's."""
+
+    pixels: Grey
+    to_page: Matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +32,7 @@ class Page:
     dpi: float | None = None
     scanner: str | None = None
     born_digital: bool = False
+    overlay: Overlay | None = None
 
     @property
     def size(self) -> tuple[int, int]:
@@ -41,5 +52,10 @@ class Page:
         """A small grey copy with no metadata, for pages and reports."""
         scale = min(1, longest / max(self.size))
         width, height = (max(1, round(side * scale)) for side in self.size)
-        small = cv2.resize(self.pixels, (width, height), interpolation=cv2.INTER_AREA)
+        pixels = self.pixels
+        if self.overlay:
+            back = np.linalg.inv(self.overlay.to_page)
+            drawn = warp(self.overlay.pixels, back, self.size, cv2.INTER_LINEAR, 255)
+            pixels = np.minimum(pixels, drawn)
+        small = cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA)
         return Image.fromarray(small)

@@ -33,7 +33,8 @@ class PageInfo(Record):
     Attributes:
         size: `(width, height)` in pixels.
         dpi: as the file states it. None for a photo, whose tag says nothing about the paper.
-        scanner: the device that the file names, which may be a camera. Users' text.
+        scanner: the device that the file names, which may be a camera or, in a PDF, a program.
+            It is users' text.
         born_digital: a PDF page that holds no scan, or a picture tagged as a screenshot.
     """
 

@@ -1,0 +1,173 @@
+"""The search of one picture: cheap and certain steps first, each on what the last one left."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TypeVar
+
+import cv2
+import numpy as np
+
+from sourceprint.errors import TooLargeError
+from sourceprint.images import Grey
+from sourceprint.qr import decoding, geometry, grid, layouts, marks, morphology
+from sourceprint.qr.geometry import Points, Pyramid
+from sourceprint.qr.grid import Grid
+from sourceprint.qr.layouts import Layout
+from sourceprint.qr.marks import Mark
+
+MAX_CODES = 2_000  # a page: A4 holds about 600 codes of 1 cm
+
+_MAX_SEARCHED = 40_000_000  # pixels: A4 at 600 dpi. A larger page is searched at half size
+_KERNEL = 7  # the paper's 30 pixels, on the level where a 300 dpi page has 75 dpi
+_CRISP = 1.6
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A code on a picture. `modules` is None where the grid did not show clearly."""
+
+    corners: Points
+    modules: int | None
+    inverted: bool
+    payload: str | None
+
+
+def search(pixels: Grey, deadline: float | None = None) -> list[Sighting]:
+    """Every code on a picture or, past the deadline, those found so far."""
+    state = _Search(pixels, deadline)
+    with suppress(TimeoutError):
+        if min(pixels.shape) >= grid.SIZES[0]:
+            state.run()
+    return state.found
+
+
+class _Search:
+    def __init__(self, pixels: Grey, deadline: float | None) -> None:
+        self.found: list[Sighting] = []
+        self._deadline = deadline
+        self._pyramid = Pyramid(pixels)
+        self._levels = [
+            (number, level)
+            for number, level in enumerate(self._pyramid.levels)
+            if level.size <= _MAX_SEARCHED
+        ]
+        # Where codes have been found, on a map of at most about a megapixel
+        self._scale = max(1, round(np.sqrt(pixels.size) / 1000))
+        self._taken = np.zeros([side // self._scale + 1 for side in pixels.shape], np.uint8)
+
+    def run(self) -> None:
+        for number, _ in self._timed(self._levels[:1]):
+            for read, payload in self._timed(decoding.read_level(self._pyramid, number)):
+                fitted = grid.best(read, read.tightened())
+                if fitted.crispness < _CRISP:
+                    fitted = grid.best(fitted, read.with_corner_found().tightened())
+                self._keep(fitted, payload)
+        loose = self._marks()
+        self._join(loose, layouts.triples, least_timing=-1)
+        self._join(loose, layouts.pairs, least_timing=0.4)
+        for corners, inverted in self._timed(self._regions()):
+            if not self._overlaps(corners):
+                self._judge(grid.over_region(self._pyramid, corners, inverted), marks_seen=0)
+
+    def _timed(self, items: Iterable[Item]) -> Iterator[Item]:
+        for item in items:
+            if self._deadline is not None and time.monotonic() > self._deadline:
+                raise TimeoutError
+            yield item
+
+    def _marks(self) -> list[Mark]:
+        """The marks outside the codes found so far, each once."""
+        suspects = [
+            mark
+            for number, level in self._timed(self._levels)
+            for mark in marks.suspects(level, 2**number)
+            if self._is_free(mark.centre)
+        ]
+        kept: list[Mark] = []
+        centres = np.empty((len(suspects), 2))
+        for rough in self._timed(sorted(suspects, key=lambda mark: -mark.score)):
+            if (abs(centres[: len(kept)] - rough.centre).max(1) < 2 * rough.module).any():
+                continue
+            if mark := marks.confirm(self._pyramid, rough):
+                centres[len(kept)] = mark.centre
+                kept.append(mark)
+                _check_count(len(self.found) + len(kept) // 4)
+        return kept
+
+    def _join(
+        self,
+        loose: list[Mark],
+        arrange: Callable[[Pyramid, list[Mark]], Iterator[Layout]],
+        least_timing: float,
+    ) -> None:
+        """Try the likeliest layouts first, so that each code takes its own marks."""
+        free = [mark for mark in loose if self._is_free(mark.centre)]
+        found = self._timed(arrange(self._pyramid, free))
+        likely = [layout for layout in found if layout.timing > least_timing]
+        for layout in self._timed(sorted(likely, key=lambda layout: -layout.timing)):
+            if all(self._is_free(mark.centre) for mark in layout.marks.values()):
+                self._judge(layout.grid(self._pyramid), len(layout.marks))
+
+    def _regions(self) -> Iterator[tuple[Points, bool]]:
+        """The paper's blobs at every scale, and the whole picture if it could be a crop."""
+        height, width = self._pyramid.levels[0].shape
+        for inverted in (False, True):
+            for number, level in self._levels[:0:-1] or self._levels:
+                for corners in morphology.regions(level, _KERNEL, inverted=inverted):
+                    yield corners * 2**number, inverted
+            if 0.8 < width / height < 1.25:
+                yield geometry.square(0, 1) * (width, height), inverted
+
+    def _judge(self, fitted: Grid | None, marks_seen: int) -> None:
+        if not fitted or fitted.busy_share < 0.3 or self._overlaps(fitted.corners):
+            return
+        payload = decoding.read_grid(fitted)
+        if payload is not None or _is_code(fitted, marks_seen):
+            self._keep(fitted, payload)
+
+    def _keep(self, fitted: Grid, payload: str | None) -> None:
+        if self._overlaps(fitted.corners):
+            return
+        sure = payload is not None or fitted.timing_scores.max() > 0.7
+        modules = fitted.modules if sure else None
+        self.found.append(Sighting(fitted.corners, modules, fitted.inverted, payload))
+        cv2.fillConvexPoly(self._taken, (fitted.corners / self._scale).astype(np.int32), (1,))
+        _check_count(len(self.found))
+
+    def _is_free(self, point: Points) -> bool:
+        column, row = (point / self._scale).astype(int)
+        height, width = self._taken.shape
+        return not (0 <= row < height and 0 <= column < width and self._taken[row, column])
+
+    def _overlaps(self, corners: Points) -> bool:
+        """Whether codes already found cover a fair part of this region."""
+        left, top = np.maximum(corners.min(0) / self._scale, 0).astype(int)
+        right, bottom = np.maximum(corners.max(0) / self._scale, 0).astype(int)
+        taken = self._taken[top:bottom, left:right]
+        if not taken.any():
+            return False
+        region = np.zeros_like(taken)
+        cv2.fillConvexPoly(region, (corners / self._scale - (left, top)).astype(np.int32), (1,))
+        return bool((taken & region).sum() > 0.15 * region.sum())
+
+
+def _is_code(fitted: Grid, marks_seen: int) -> bool:
+    """Whether something that does not decode is a QR code. Fewer marks need more of the rest."""
+    timing, crisp = fitted.timing_scores, fitted.crispness > _CRISP
+    whole = max(marks_seen, int((fitted.mark_scores > 0.7).sum()))
+    if whole == 3:
+        return fitted.busy_share > (0.3 if crisp else 0.6) and (
+            timing.max() > 0.5 or fitted.busy_share > 0.9
+        )
+    if whole == 2:
+        return fitted.busy_share > 0.6 and timing.max() > (0.6 if crisp else 0.8)
+    return fitted.busy_share > 0.6 and crisp and timing.mean() > (0.5 if whole else 0.85)
+
+
+def _check_count(codes: int) -> None:
+    if codes > MAX_CODES:
+        raise TooLargeError(f"A page has more than the limit of {MAX_CODES:,} QR codes.")
