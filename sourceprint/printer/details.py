@@ -9,20 +9,25 @@ from sourceprint.calibration import Rate
 from sourceprint.models import Card
 from sourceprint.records import Record
 
+Recipe = Literal["default", "paper"]
+
 
 class Architecture(Record):
-    """PSINet's options. The defaults are the paper's choice; it gives no stride.
+    """PSINet's options. The defaults are the paper's choice, which leaves the stride open.
 
     Attributes:
         block: the side of the network's input, in pixels.
         kernel, stride: of the first convolution.
         depth: the number of bottleneck residual blocks.
+        magnify: the input is stretched from ink to paper, and gains two planes that magnify the
+            faint texture of each.
     """
 
     block: int = 64
     kernel: int = 5
     depth: int = 1
     stride: int = 2
+    magnify: bool = False
 
 
 class Printer(Record):
@@ -49,6 +54,35 @@ class Epoch(Record):
     validation_accuracy: float
 
 
+class Sampling(Record):
+    """The scale at which codes are read.
+
+    Attributes:
+        size: every code is resized to this many pixels, as in the paper. Otherwise:
+        dpi: the resolution that scans are brought to, where the training scans state theirs.
+        scale: the factor for a picture that states none.
+    """
+
+    size: int | None = None
+    dpi: int | None = None
+    scale: float = 1
+
+
+class Decision(Record):
+    """What training fitted to turn measurements into answers.
+
+    Attributes:
+        network_weight, texture_weight: each one's share in the logits of the probabilities.
+        limit: the distance from a printer's texture past which a code is not given its name.
+        match_limit: the tighter distance that a match needs.
+    """
+
+    network_weight: float
+    texture_weight: float
+    limit: float
+    match_limit: float
+
+
 class Details(Record):
     """A printer set, and how it did on the test codes, which the network never saw.
 
@@ -58,6 +92,7 @@ class Details(Record):
         block_confusion: test blocks, in the same order, without that last column.
         same_sheet: test codes shared sheets with training codes, so the rates flatter.
         twins: groups of printers that the user declared to be units of one model.
+        confounds: warnings that something other than the printer differs between their scans.
     """
 
     printers: tuple[Printer, ...]
@@ -67,8 +102,11 @@ class Details(Record):
     block_accuracy: Rate
     same_sheet: bool
     twins: tuple[tuple[str, ...], ...]
+    confounds: tuple[str, ...]
     architecture: Architecture
-    recipe: Literal["default", "paper"]
+    recipe: Recipe
+    sampling: Sampling
+    decision: Decision
     history: tuple[Epoch, ...]
 
     @classmethod

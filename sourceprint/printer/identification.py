@@ -1,11 +1,30 @@
 """Which printer printed each code of a file."""
 
-from sourceprint.models import Model
-from sourceprint.printer.results import PrinterFinding
+import hashlib
+import time
+
+import numpy as np
+
+from sourceprint.calibration import decide
+from sourceprint.printer import wording
+from sourceprint.printer.confounds import same_resolution
+from sourceprint.printer.cutting import MIN_SIDE, Cut, cut, working_side
+from sourceprint.printer.decision import Assessment, match_score
+from sourceprint.printer.details import Details
+from sourceprint.printer.model import PrinterSet, quoted
+from sourceprint.printer.results import Basis, Block, CodeFinding, PrinterClaim, PrinterFinding
+from sourceprint.qr.extraction import codes_on, rectify
+from sourceprint.qr.pages import Page, count_pages, pages
+from sourceprint.qr.results import Code
+
+_RULED_OUT = 0.01  # the score under which a claimed printer can be ruled out
+_FALSE_MATCHES = 0.005  # the share of other printers' test codes that may pass the threshold
+_CLEAR_VOTE = 0.5
+_CLEAR_DENIAL = 0.2
 
 
 def identify(
-    model: Model,
+    model: PrinterSet,
     data: bytes,
     *,
     claimed: str | None = None,
@@ -16,4 +35,182 @@ def identify(
 
     `deadline` is a `time.monotonic()` value: codes that it cuts off get no printer.
     """
-    raise NotImplementedError
+    if claimed is not None:
+        claimed = model.details.names[model.find(claimed)]
+    codes: list[CodeFinding] = []
+    examined = []
+    late = False
+    for each in pages(data, page=page):
+        examined.append(each.info)
+        for code in codes_on(each, deadline=deadline):
+            if _past(deadline):
+                codes.append(_unexamined(model, code, "cut_short", claimed))
+            else:
+                codes.append(examine(model, each, code, claimed=claimed))
+        if late := _past(deadline):
+            break
+    return PrinterFinding(
+        **dict(model.card.provenance(hashlib.sha256(data).hexdigest())),
+        claimed=claimed,
+        codes=tuple(codes),
+        pages=tuple(examined),
+        page_count=count_pages(data),
+        reasons=(wording.CUT_SHORT,) if late else () if codes else (wording.NO_CODE,),
+    )
+
+
+def examine(model: PrinterSet, page: Page, code: Code, *, claimed: str | None) -> CodeFinding:
+    """The finding on one code of `page`."""
+    if code.born_digital:
+        return _unexamined(model, code, "born_digital", claimed)
+    details = model.details
+    pixels = rectify(page, code)
+    # A resolution below the model's is never made up for: the answer is no printer in any case.
+    dpi = page.dpi and max(page.dpi, (details.sampling.dpi or 0) / 2)
+    side = working_side(len(pixels), dpi, details.sampling)
+    if min(side, len(pixels)) < MIN_SIDE:
+        return _unexamined(model, code, "too_small", claimed)
+    pieces = cut(pixels, side, details.architecture)
+    assessment = model.assess(pieces)
+    difference = _capture_difference(details, page)
+    basis = "other_capture" if difference else _basis(assessment)
+    explanation = (
+        difference or wording.outcome(model, assessment, basis),
+        wording.support(model, assessment),
+    )
+    likeliest = _claim(model, assessment, assessment.likeliest, basis)
+    claim = None if claimed is None else _claim(model, assessment, model.find(claimed), basis)
+    shown = claim or likeliest
+    if claim is None:
+        reasons = (*explanation, *shown.reasons[1:])
+    elif claim.verdict == "inconclusive" and basis != "identified":
+        reasons = (claim.reasons[0], *explanation, *claim.reasons[1:])
+    else:
+        reasons = (claim.reasons[0], explanation[1], *claim.reasons[1:])
+    return CodeFinding(
+        **code.model_dump(exclude={"reasons"}),
+        reasons=(*reasons, *code.reasons, *wording.cautions(model)),
+        printer=likeliest.printer if basis == "identified" else None,
+        basis=basis,
+        probabilities=dict(zip(details.names, assessment.probabilities.tolist(), strict=True)),
+        blocks=_blocks(details.names, code, pieces, assessment, model.find(shown.printer)),
+        likeliest=likeliest,
+        claim=claim,
+    )
+
+
+def _past(deadline: float | None) -> bool:
+    return deadline is not None and time.monotonic() > deadline
+
+
+def _basis(assessment: Assessment) -> Basis:
+    if assessment.printer is not None:
+        return "identified"
+    return "undecided" if assessment.familiar else "unfamiliar"
+
+
+def _capture_difference(details: Details, page: Page) -> str | None:
+    """How the file says that it was captured, if the training scans say otherwise."""
+    resolutions = sorted({dpi for printer in details.printers for dpi in printer.dpi})
+    if (
+        page.dpi
+        and details.sampling.dpi
+        and not any(same_resolution(page.dpi, d) for d in resolutions)
+    ):
+        return (
+            f"This code was scanned at {page.dpi:.0f} dpi, unlike the training scans: scan it "
+            f"again at {' or '.join(map(str, resolutions))} dpi."
+        )
+    scanners = sorted({name for printer in details.printers for name in printer.scanners})
+    every_one_named = all(printer.scanners for printer in details.printers)
+    if page.scanner and every_one_named and page.scanner not in scanners:
+        return (
+            f"This code was captured with “{page.scanner}”, unlike the training scans: scan it "
+            f"again with {quoted(scanners)}."
+        )
+    return None
+
+
+def _claim(model: PrinterSet, assessment: Assessment, index: int, basis: Basis) -> PrinterClaim:
+    """The verdict on one printer.
+
+    An unfamiliar code never rules a printer out, since another scanner makes a genuine code just
+    as unfamiliar. That takes a code which would match another printer of the set.
+    """
+    name, scores = model.details.names[index], assessment.scores
+    roc = model.rocs[index]
+    threshold = None if basis in ("other_capture", "undecided") else _threshold(model, index)
+    best = assessment.likeliest
+    matches_best = basis == "identified" and scores[best] > _threshold(model, best)
+    claim = PrinterClaim(
+        printer=name,
+        verdict=decide(
+            scores[index],
+            match_above=threshold,
+            mismatch_below=_RULED_OUT if matches_best else None,
+        ),
+        reasons=(),
+        score=scores[index],
+        threshold=threshold,
+        roc=None if basis == "other_capture" else roc,
+    )
+    named = model.details.names[best] if basis == "identified" else None
+    reasons = (wording.verdict(model, claim, named), *wording.rates(model, claim))
+    return claim.model_copy(update={"reasons": reasons})
+
+
+def _threshold(model: PrinterSet, index: int) -> float:
+    """The score that a match must exceed: higher for a printer that others passed for in tests."""
+    roc = model.rocs[index]
+    passed = np.quantile(roc.other.scores, 1 - _FALSE_MATCHES, method="higher") if roc else 0
+    return max(match_score(model.details.decision), float(passed))
+
+
+def _blocks(
+    names: list[str], code: Code, pieces: Cut, assessment: Assessment, index: int
+) -> tuple[Block, ...]:
+    blocks = []
+    for number, outline in enumerate(pieces.outlines(code).round(1)):
+        (left, top), (right, bottom) = outline.min(0).round(), outline.max(0).round()
+        row, column = divmod(number, len(pieces.starts))
+        score = round(float(np.exp(assessment.votes[number, index])), 4)
+        blocks.append(
+            Block(
+                x=left,
+                y=top,
+                width=right - left,
+                height=bottom - top,
+                row=row,
+                column=column,
+                corners=outline.tolist(),
+                printer=names[assessment.votes[number].argmax()],
+                score=score,
+                reading="present"
+                if score > _CLEAR_VOTE
+                else "absent"
+                if score < _CLEAR_DENIAL
+                else "unclear",
+            )
+        )
+    return tuple(blocks)
+
+
+def _unexamined(model: PrinterSet, code: Code, basis: Basis, claimed: str | None) -> CodeFinding:
+    reasons: tuple[str, ...] = (wording.UNEXAMINED[basis],)
+    claim = None
+    if claimed is not None:
+        claim = PrinterClaim(
+            printer=claimed, verdict="inconclusive", reasons=(), score=0, threshold=None, roc=None
+        )
+        reasons = (wording.verdict(model, claim, None), *reasons)
+        claim = claim.model_copy(update={"reasons": reasons})
+    return CodeFinding(
+        **code.model_dump(exclude={"reasons"}),
+        reasons=reasons,
+        printer=None,
+        basis=basis,
+        probabilities={},
+        blocks=(),
+        likeliest=None,
+        claim=claim,
+    )

@@ -1,0 +1,79 @@
+"""A trained set of printers. Torch is imported when the first code is assessed."""
+
+import unicodedata
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from sourceprint.calibration import Roc
+from sourceprint.errors import BadInputError
+from sourceprint.files import printable
+from sourceprint.models import Model
+from sourceprint.printer.cutting import Cut
+from sourceprint.printer.decision import Assessment
+from sourceprint.printer.details import Details
+from sourceprint.printer.profiles import Profiles
+
+if TYPE_CHECKING:
+    from sourceprint.printer.network import Frozen
+
+
+class PrinterSet(Model):
+    """PSINet's weights and the printers' texture profiles, about 350 kB in all."""
+
+    @cached_property
+    def details(self) -> Details:
+        return Details.of(self.card)
+
+    @cached_property
+    def _network(self) -> "Frozen":
+        from sourceprint.printer.network import Frozen, PSINet
+
+        network = PSINet(len(self.details.printers), self.details.architecture)
+        return Frozen(network.load(self.arrays))
+
+    @cached_property
+    def _profiles(self) -> Profiles:
+        return Profiles.load(self.arrays)
+
+    @cached_property
+    def rocs(self) -> list[Roc | None]:
+        """Each printer's ROC, in the set's order."""
+        return [self.card.calibration.roc(name) for name in self.details.names]
+
+    def assess(self, code: Cut) -> Assessment:
+        distances = self._profiles.distances(code.texture[None])[0]
+        return Assessment(self._network(code.inputs()), distances, self.details.decision)
+
+    def find(self, printer: str) -> int:
+        """The place of a printer in the set. Letter case counts only where it must."""
+        return find_printer(printer, self.details.names)
+
+    def objection_to(self, successor: Self) -> str | None:
+        old, new = self.details, successor.details
+        if successor.card.simulated and not self.card.simulated:
+            return "The new version was trained on simulated scans, and the old on real ones."
+        if lost := [name for name in old.names if name not in new.names]:
+            return f"The new version does not know {quoted(lost)}."
+        if new.accuracy.high < old.accuracy.value and not (old.same_sheet and not new.same_sheet):
+            return (
+                f"The new version names {new.accuracy.value:.0%} of its test codes rightly, "
+                f"and the old one {old.accuracy.value:.0%}."
+            )
+        return None
+
+
+def find_printer(printer: str, names: list[str]) -> int:
+    """The place in `names` of the printer that a user typed."""
+    typed = unicodedata.normalize("NFC", printer.strip())
+    if typed in names:
+        return names.index(typed)
+    alike = [index for index, name in enumerate(names) if name.casefold() == typed.casefold()]
+    if len(alike) != 1:
+        raise BadInputError(
+            f"There is no printer named “{printable(typed)}” in this set (known: {quoted(names)})."
+        )
+    return alike[0]
+
+
+def quoted(names: list[str]) -> str:
+    return ", ".join(f"“{name}”" for name in names)

@@ -1,0 +1,147 @@
+"""Physical measurements of a printed code, which its artwork hardly affects.
+
+A network keeps only what separates the printers that it was shown. These keep the rest, so they
+reveal a printer or a capture that training never met. None depends on which way up the code is.
+"""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from sourceprint.images import Grey
+
+Plane = NDArray[np.float32]
+Vector = NDArray[np.float64]
+
+_QUIET = 0.002  # of the contrast: about the rounding of 8-bit pixels, added before any logarithm
+_CLEAR = 2.5  # pixels from an edge, beyond which ink and paper count as solid
+_BAND_PERIODS = (48, 24, 12, 8, 5, 3)  # pixels
+
+
+def levels(pixels: Grey) -> tuple[float, float]:
+    """The brightness of solid ink and of bare paper, at least one level apart."""
+    low, high = np.percentile(pixels[::2, ::2], (10, 90))
+    counts = np.bincount(pixels.ravel(), minlength=256) + 1e-6
+    quarter = (high - low) / 4
+    ink, paper = (
+        float(np.average(np.arange(256), weights=counts * side))
+        for side in (np.arange(256) <= low + quarter, np.arange(256) >= high - quarter)
+    )
+    return ink, max(paper, ink + 1)
+
+
+def stretched(pixels: Grey) -> Plane:
+    """Ink at 0 and paper at 1, whatever the exposure."""
+    ink, paper = levels(pixels)
+    return np.asarray((pixels.astype(np.float32) - ink) / (paper - ink), np.float32)
+
+
+def measure(pixels: Grey) -> Vector:
+    """The measurements of an upright code, each in units of its usual drift between sheets."""
+    plane = stretched(pixels)
+    ink, paper = levels(pixels)
+    light = _blur(plane, 1) > 0.5
+    return np.concatenate(
+        [
+            [ink / paper / 0.03, (_dot_gain(plane) + _dot_gain(plane.T)) / 2 / 0.02],
+            _edges(plane, light),
+            _solid(plane, ~light),
+            _solid(plane, light),
+            _banding(plane, _depth(~light) >= _CLEAR),
+        ]
+    )
+
+
+def _dot_gain(plane: Plane) -> float:
+    """How far ink passes the module grid, in pixels: the lag between rising and falling edges."""
+    slope = np.diff(plane, axis=1)
+    length = 8 * slope.shape[1]
+    rising, falling = (
+        np.fft.rfft((profile - profile.mean()) * np.hanning(len(profile)), length)
+        for profile in (slope.clip(0).mean(0), (-slope).clip(0).mean(0))
+    )
+    lowest = 8 * 4  # four cycles across the code
+    peak = lowest + int((abs(rising) + abs(falling))[lowest:].argmax())
+    return float(np.angle(falling[peak] * rising[peak].conj()) * length / peak / (4 * np.pi))
+
+
+def _edges(plane: Plane, light: NDArray[np.bool_]) -> Vector:
+    """Steepness and raggedness of straight edges, and how much the four sides differ in them."""
+    sides = np.array([_side(np.rot90(plane, turn), np.rot90(light, turn)) for turn in range(4)])
+    steepness, short, medium, long, outside, inside = sides.mean(0)
+    spread = sides.std(0)
+    return np.array(
+        [
+            steepness / 0.015,
+            medium / 0.04,
+            (short - medium) / 0.02,
+            (long - medium) / 0.02,
+            outside / 0.004,
+            inside / 0.004,
+            spread[0] / 0.01,
+            spread[2] / 0.03,
+            spread[4] / 0.003,
+        ]
+    )
+
+
+def _side(plane: Plane, light: NDArray[np.bool_]) -> list[float]:
+    """Of the edges with ink on their left: steepness, wander over 1 to 3 rows, and halos."""
+    starts = np.zeros(plane.shape, np.uint8)
+    starts[:, 1:] = light[:, 1:] & ~light[:, :-1]
+    near = cv2.dilate(starts, np.ones((1, 3), np.uint8))
+    straight = np.logical_and(cv2.erode(near, np.ones((7, 1), np.uint8)), starts)
+    rows, columns = np.nonzero(straight[3:-3, 3:-3])
+    if not len(rows):
+        return [0] * 6
+    across = columns[:, None] + np.arange(6)
+    profiles = [plane[rows[:, None] + 3 + step, across] for step in (0, 1, -1, 2)]
+    here, below, above, further = (profile[:, 1:5].sum(1) for profile in profiles)
+    steepness = np.sqrt((np.diff(profiles[0]) ** 2).sum(1)).mean()
+    wander = [abs(each).mean() for each in (here - below, above - below, above - further)]
+    return [
+        *np.log(np.array([steepness, *wander]) + _QUIET),
+        profiles[0][:, 5].mean(),
+        profiles[0][:, 0].mean(),
+    ]
+
+
+def _solid(plane: Plane, region: NDArray[np.bool_]) -> Vector:
+    """The grain of ink or of paper at three sizes, and whether it comes as isolated specks."""
+    solid = _depth(region) >= _CLEAR
+    if not solid.any():
+        return np.zeros(5)
+    mask = solid.astype(np.float32)
+    means = [
+        _blur(plane * mask, sigma)[solid] / _blur(mask, sigma)[solid] for sigma in (0.7, 1.5, 4)
+    ]
+    bands = -np.diff([plane[solid], *means], axis=0)
+    grain = np.log(abs(bands).mean(1) + _QUIET / 4)
+    residue = bands.sum(0)
+    size = np.sqrt((residue**2).mean()) + _QUIET
+    peakedness = np.log(size / (abs(residue).mean() + _QUIET))
+    skew = np.arcsinh(((residue / size) ** 3).mean())
+    return np.array(
+        [grain[1] / 0.05, *(grain[[0, 2]] - grain[1]) / 0.03, peakedness / 0.02, skew / 0.1]
+    )
+
+
+def _banding(plane: Plane, solid: NDArray[np.bool_]) -> Vector:
+    """The strength of stripes in the ink, along either axis, in a few ranges of wavelength."""
+    residue = (plane - plane[solid].mean() if solid.any() else plane) * solid
+    powers = []
+    for axis in (0, 1):
+        profile = residue.sum(axis) / (solid.sum(axis) + 0.1 * len(solid))
+        power = abs(np.fft.rfft(profile, 1024)) ** 2 / (1024 * len(profile))
+        powers.append(np.add.reduceat(power, [1024 // period for period in _BAND_PERIODS]))
+    return np.asarray(np.log(np.sqrt(np.sum(powers, axis=0)) + _QUIET / 4) / 0.08)
+
+
+def _depth(region: NDArray[np.bool_]) -> Plane:
+    """Each pixel's distance from the region's edge or the picture's."""
+    framed = np.pad(region.astype(np.uint8), 1)
+    return np.asarray(cv2.distanceTransform(framed, cv2.DIST_L2, 5)[1:-1, 1:-1], np.float32)
+
+
+def _blur(plane: Plane, sigma: float) -> Plane:
+    return np.asarray(cv2.GaussianBlur(plane, (0, 0), sigma), np.float32)

@@ -1,0 +1,170 @@
+"""From a folder of scans to a `PrinterSet`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from sourceprint.errors import BadInputError
+from sourceprint.models import Card
+from sourceprint.printer import confounds, decision, evaluation, fitting, profiles, splitting
+from sourceprint.printer.cutting import MIN_SIDE, Cut, cut, working_side
+from sourceprint.printer.details import Architecture, Decision, Details, Epoch, Recipe, Sampling
+from sourceprint.printer.model import PrinterSet, find_printer
+from sourceprint.printer.network import Frozen, PSINet
+from sourceprint.printer.profiles import Labels
+from sourceprint.printer.scans import Scans, read
+from sourceprint.printer.splitting import TEST, TRAINING, VALIDATION
+from sourceprint.printer.texture import Vector
+from sourceprint.progress import Progress, silent
+from sourceprint.store import checked_name
+
+MIN_CODES = 10
+_PAPER_SIZE = 256
+_STEPS_A_PRINTER, _STEP_RANGE = 400, (1000, 3200)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Every code cut up, with its printer's number, its sheet's, and the part that it is in."""
+
+    cuts: list[Cut]
+    labels: Labels
+    sheets: Labels
+    parts: Labels
+    sampling: Sampling
+
+    @classmethod
+    def of(cls, scans: Scans, architecture: Architecture, recipe: Recipe, seed: int) -> "Dataset":
+        paper = recipe == "paper"
+        sampling = Sampling(size=_PAPER_SIZE) if paper else confounds.sampling(scans)
+        sides = (working_side(len(s.pixels), s.pixel_dpi, sampling) for s in scans.samples)
+        cuts = [
+            cut(sample.pixels, max(side, MIN_SIDE), architecture)
+            for sample, side in zip(scans.samples, sides, strict=True)
+        ]
+        labels = np.array([scans.printers.index(sample.printer) for sample in scans.samples])
+        sheets = splitting.sheets(scans.samples)
+        parts = splitting.split(labels, sheets, seed=seed, by_code=paper)
+        return cls(cuts, labels, sheets, parts, sampling)
+
+    def cuts_of(self, part: int) -> list[Cut]:
+        return [self.cuts[index] for index in np.flatnonzero(self.parts == part)]
+
+    def blocks(self, part: int) -> fitting.Blocks:
+        return fitting.Blocks.of(self.cuts_of(part), self.labels[self.parts == part].tolist())
+
+    @property
+    def same_sheet(self) -> bool:
+        tested = self.parts == TEST
+        return bool(np.isin(self.sheets[tested], self.sheets[~tested]).any())
+
+
+def train(
+    name: str,
+    folder: Path | Scans,
+    *,
+    note: str = "",
+    simulated: bool = False,
+    twins: Sequence[Sequence[str]] = (),
+    recipe: Recipe = "default",
+    architecture: Architecture | None = None,
+    steps: int | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> PrinterSet:
+    """Train on `folder/<printer>/<scans>`. The result is ready for `Store.publish`.
+
+    Args:
+        twins: groups of printers that are units of one model.
+        recipe: `paper` resizes, splits and trains as published, which takes far longer.
+        architecture: the recipe decides `magnify`.
+        steps: batches of the default recipe. By default they grow with the number of printers.
+    """
+    name = checked_name(name)
+    scans = folder if isinstance(folder, Scans) else read(folder, progress)
+    _check_enough(scans)
+    names = scans.printers
+    groups = tuple(tuple(names[find_printer(each, names)] for each in group) for group in twins)
+    shape = (architecture or Architecture()).model_copy(update={"magnify": recipe == "default"})
+    data = Dataset.of(scans, shape, recipe, seed)
+    with torch.random.fork_rng():
+        torch.manual_seed(seed)
+        network = PSINet(len(names), shape)
+        history = _fit(network, data, recipe, steps, progress)
+    progress("Calibrating", 0, 1)
+    textures = np.array([each.texture for each in data.cuts])
+    rule, tested = _calibrate(Frozen(network), data, textures)
+    results = evaluation.Results(scans, np.flatnonzero(data.parts == TEST).tolist(), tested)
+    details = Details(
+        printers=results.printers(),
+        confusion=tuple(map(tuple, results.confusion.tolist())),
+        block_confusion=tuple(map(tuple, results.block_confusion.tolist())),
+        accuracy=results.accuracy(),
+        block_accuracy=results.block_accuracy(),
+        same_sheet=data.same_sheet,
+        twins=groups,
+        confounds=tuple(confounds.remarks(scans)),
+        architecture=shape,
+        recipe=recipe,
+        sampling=data.sampling,
+        decision=rule,
+        history=tuple(history),
+    )
+    card = Card(
+        name=name,
+        method="psinet",
+        simulated=simulated,
+        note=note,
+        sources=tuple(scans.sources),
+        remarks=(*scans.remarks, *evaluation.remarks(details), *details.confounds),
+        calibration=results.calibration(),
+        details=details.model_dump(mode="json"),
+    )
+    # With the rates counted, the test sheets can add what they show of each printer's drift.
+    final, _ = profiles.fit(textures, data.labels, data.sheets)
+    progress("Calibrating", 1, 1)
+    return PrinterSet(card, {**network.arrays(), **final.arrays()})
+
+
+def _check_enough(scans: Scans) -> None:
+    counts = {name: len(scans.of(name)) for name in scans.printers}
+    if few := [f"“{name}” has {count}" for name, count in counts.items() if count < MIN_CODES]:
+        cause = f" ({scans.remarks[0].rstrip('.')})" if scans.remarks else ""
+        raise BadInputError(
+            f"Training needs at least {MIN_CODES} printed codes from each printer, and "
+            f"{', '.join(few)}{cause}."
+        )
+
+
+def _fit(
+    network: PSINet, data: Dataset, recipe: Recipe, steps: int | None, progress: Progress
+) -> list[Epoch]:
+    training, validation = data.blocks(TRAINING), data.blocks(VALIDATION)
+    if recipe == "paper":
+        return fitting.fit_as_published(network, training, validation, progress=progress)
+    usual = int(np.clip(_STEPS_A_PRINTER * (data.labels.max() + 1), *_STEP_RANGE))
+    return fitting.fit(network, training, validation, steps=steps or usual, progress=progress)
+
+
+def _calibrate(
+    network: Frozen, data: Dataset, textures: Vector
+) -> tuple[Decision, list[decision.Assessment]]:
+    """Fit the decision without the test codes, then assess them."""
+    known = data.parts != TEST
+    labels, validating = data.labels[known], data.parts[known] == VALIDATION
+    fitted, held_out = profiles.fit(textures[known], labels, data.sheets[known])
+    evidences = [
+        decision.evidence(network(code.inputs()), distances)
+        for code, distances in zip(data.cuts_of(VALIDATION), held_out[validating], strict=True)
+    ]
+    own = held_out[np.arange(len(labels)), labels]
+    rule = decision.fit(np.array(evidences), labels[validating], own)
+    return rule, [
+        decision.Assessment(network(code.inputs()), distances, rule)
+        for code, distances in zip(
+            data.cuts_of(TEST), fitted.distances(textures[~known]), strict=True
+        )
+    ]

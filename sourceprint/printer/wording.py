@@ -1,0 +1,91 @@
+"""The sentences that explain a finding."""
+
+from collections.abc import Iterator
+
+from sourceprint.calibration import Rate
+from sourceprint.printer.cutting import MIN_SIDE
+from sourceprint.printer.decision import Assessment
+from sourceprint.printer.evaluation import told_apart
+from sourceprint.printer.model import PrinterSet, quoted
+from sourceprint.printer.results import Basis, PrinterClaim
+
+NO_CODE = "No QR code was found."
+CUT_SHORT = "Time ran out before the whole file was examined, so it may hold more codes."
+UNEXAMINED: dict[Basis, str] = {
+    "born_digital": "This code was drawn by software and never printed, so it shows no printer.",
+    "too_small": (
+        f"This code is too small to show its printer (under {MIN_SIDE} pixels wide as the model "
+        "reads it): scan it at the resolution of the training scans."
+    ),
+    "cut_short": "Time ran out before this code was examined: try this page on its own.",
+}
+_UNFAMILIAR = (
+    "This code is unlike those of every printer in the set. Either an unknown printer printed it, "
+    "or it was captured, compressed or damaged in a way that the training scans were not: scan "
+    "the paper as they were scanned."
+)
+
+
+def outcome(model: PrinterSet, assessment: Assessment, basis: Basis) -> str:
+    """Which printer printed an examined code, or why none is named."""
+    first, second = (model.details.names[i] for i in (-assessment.probabilities).argsort()[:2])
+    if basis == "identified":
+        return f"This code was printed by {_unit(model, first)}."
+    if basis == "undecided":
+        return f"The evidence does not decide between “{first}” and “{second}”."
+    return _UNFAMILIAR
+
+
+def support(model: PrinterSet, assessment: Assessment) -> str:
+    best = assessment.likeliest
+    votes = assessment.votes.argmax(1)
+    return (
+        f"{(votes == best).sum()} of its {len(votes)} blocks vote for "
+        f"“{model.details.names[best]}”, and its texture lies {assessment.distances[best]:.1f} "
+        f"times as far from that printer's as is usual (the limit is "
+        f"{assessment.decision.limit:.1f})."
+    )
+
+
+def verdict(model: PrinterSet, claim: PrinterClaim, named: str | None) -> str:
+    if claim.verdict == "match":
+        return f"Match: this code was printed by {_unit(model, claim.printer)}."
+    if claim.verdict == "mismatch":
+        return f"Mismatch: this code fits “{named}”, and was not printed by “{claim.printer}”."
+    if named == claim.printer:
+        return (
+            f"Inconclusive: “{named}” is the likeliest printer, but this code is not close enough "
+            "to its usual work to rule out a similar printer."
+        )
+    return f"Inconclusive: this code cannot be tied to “{claim.printer}”, nor ruled out."
+
+
+def rates(model: PrinterSet, claim: PrinterClaim) -> Iterator[str]:
+    """How often the test codes scored as this one did."""
+    if claim.roc is None:
+        return
+    kind = "simulated " * model.card.simulated + "same-sheet " * model.details.same_sheet
+    if claim.verdict != "mismatch":
+        others = claim.roc.other.above(claim.score)
+        yield _counted(others, f"{kind}test codes from the set's other printers scored higher")
+    if claim.verdict != "match":
+        genuine = claim.roc.genuine.at_or_below(claim.score)
+        yield _counted(genuine, f"{kind}test codes from “{claim.printer}” scored this low")
+
+
+def cautions(model: PrinterSet) -> Iterator[str]:
+    """What limits every answer of this model."""
+    if model.card.simulated:
+        yield "The model was trained on simulated printers, and says nothing about real ones."
+    yield from model.details.confounds
+    yield f"The model was trained on {model.card.created:%Y-%m-%d}; printers drift as they wear."
+
+
+def _counted(rate: Rate, what: str) -> str:
+    return f"{rate.count} of {rate.trials} {what} (95% interval {rate.low:.1%} to {rate.high:.1%})."
+
+
+def _unit(model: PrinterSet, printer: str) -> str:
+    if twins := told_apart(model.details, printer):
+        return f"“{printer}”, which training told apart from {quoted(twins)} of the same model"
+    return f"“{printer}” (this printer or another of its model)"
