@@ -1,5 +1,6 @@
-"""`sourceprint serve`."""
+"""`sourceprint serve` and `sourceprint status`."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -57,3 +58,31 @@ def serve(
         token_minutes=token_minutes,
     )
     supervisor.serve(settings, say=say, warn=warn)
+
+
+@app.command()
+def status(
+    shell: Annotated[
+        bool, typer.Option("--shell", help="Print TorchServe's URLs and keys as shell variables.")
+    ] = False,
+) -> None:
+    """Say whether the server answers, and where. Exits 1 if it does not."""
+    from sourceprint.serving.dashboard import answers
+    from sourceprint.serving.management import Management
+    from sourceprint.serving.runtime import Runtime
+
+    runtime = Runtime()
+    server = runtime.server()
+    if shell:
+        for api in ("inference", "management"):
+            print(f"{api.upper()}_URL={shlex.quote(getattr(server, api))}")
+            print(f"{api.upper()}_KEY={shlex.quote(runtime.key(api))}")
+        return
+    engine = Management(server.management, runtime).engine()
+    parts = [("TorchServe", server.inference, bool(engine and engine.ready))]
+    if server.dashboard:
+        parts.append(("The dashboard", server.dashboard, answers(server.dashboard)))
+    for name, url, ready in parts:
+        say(f"{name} {'is ready' if ready else 'does not answer'} at {url}")
+    if not all(ready for *_, ready in parts):
+        raise typer.Exit(1)

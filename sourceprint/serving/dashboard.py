@@ -59,11 +59,15 @@ class Dashboard:
         )
 
     def answers(self) -> bool:
-        try:
-            with direct_session() as session:
-                return session.get(f"{self.url}/_stcore/health", timeout=5).ok
-        except requests.RequestException:
-            return False
+        return answers(self.url)
+
+
+def answers(url: str) -> bool:
+    try:
+        with direct_session() as session:
+            return session.get(f"{url}/_stcore/health", timeout=5).ok
+    except requests.RequestException:
+        return False
 
 
 def _run_streamlit() -> None:

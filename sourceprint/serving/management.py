@@ -6,6 +6,7 @@ import requests
 
 from sourceprint.errors import SourceprintError
 from sourceprint.serving.client import direct_session
+from sourceprint.serving.protocol import ENGINE
 from sourceprint.serving.runtime import Api, Runtime
 
 
@@ -60,6 +61,9 @@ class Management:
             )
             for each in described
         }
+
+    def engine(self) -> Registered | None:
+        return next(iter(self.versions(ENGINE).values()), None)
 
     def register(self, url: str, workers: int = 0) -> None:
         self._call("POST", "/models", url=url, initial_workers=workers, synchronous="false")

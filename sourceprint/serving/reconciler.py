@@ -10,7 +10,7 @@ from collections.abc import Callable
 from sourceprint.errors import SourceprintError
 from sourceprint.serving.management import Management, RefusedError, UnreachableError
 from sourceprint.serving.protocol import ENGINE, RESPONSE_TIMEOUT
-from sourceprint.store import Entry, Store, archive
+from sourceprint.store import Entry, Store, archive, names
 
 OPERATOR = "management API"
 
@@ -67,7 +67,7 @@ class Reconciler:
     def _adopt(self, name: str, url: str) -> None:
         """Make an archive that an operator copied in and registered the active version."""
         card = archive.read_card(self._store.folder / url)
-        own_name = archive.served_name(card.name, card.method)
+        own_name = names.served_name(card.name, card.method)
         if own_name != name:
             raise SourceprintError(f"Register {url} under its own name, {own_name}.")
         version = self._store.adopt(url).version

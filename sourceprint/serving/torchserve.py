@@ -85,7 +85,7 @@ class TorchServe:
     def answers(self) -> bool:
         """Whether the engine has a worker. One that is missing is registered."""
         try:
-            engine = self.api.versions(protocol.ENGINE).get(__version__)
+            engine = self.api.engine()
             if not engine:
                 self.api.register(str(self._engine), self._settings.workers)
         except UnreachableError:
@@ -115,7 +115,6 @@ class TorchServe:
             "job_queue_size": protocol.QUEUE,
             "max_request_size": protocol.MAX_BODY,
             "max_response_size": 256 * 1024**2,
-            "number_of_gpu": 0,
             "vmargs": _JVM,
         }
 

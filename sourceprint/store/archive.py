@@ -1,9 +1,8 @@
-"""One `.mar` file: a card, one safetensors file an array, and a handler stub.
+"""One `.mar` file: a card, one safetensors file an array, their inventory, and a handler stub.
 
 Archives are read as data. The stub runs only if an operator gives the model workers of its own.
 """
 
-import hashlib
 import io
 import json
 import os
@@ -24,30 +23,17 @@ from numpy.typing import NDArray
 from sourceprint import programs
 from sourceprint.errors import DamagedArchiveError, SourceprintError, TooLargeError
 from sourceprint.models import FORMAT_VERSION, METHODS, Arrays, Card, Model, build
+from sourceprint.store.names import is_name, served_name
 
 MAX_BYTES = 1024**3  # packed or unpacked; a 200 MP fingerprint in float32 is 763 MiB
-_MAX_CARD_BYTES = 64 * 1024**2
+_MAX_JSON_BYTES = 64 * 1024**2
 _MAX_MEMBERS = 2000
 _PACKINGS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 _CARD = "card.json"
+_INVENTORY = "arrays.json"
 _ARRAY = ".safetensors"
 _STUB = "from sourceprint.handlers.single import handle  # noqa: F401\n"
-
-
-def served_name(name: str, method: str) -> str:
-    """The model's name in TorchServe, which allows fewer characters than users type.
-
-    A plain camera name stays as it is. TorchServe misroutes names that start with "token".
-    """
-    if not re.fullmatch(r"(?!token|sourceprint-)[A-Za-z0-9][A-Za-z0-9_-]*", name):
-        slug = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-")
-        name = f"m.{slug}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
-    return name if method == "fingerprint" else f"{name}.{method}"
-
-
-def file_name(name: str, method: str, version: int) -> str:
-    return f"{served_name(name, method)}-v{version}.mar"
 
 
 def write(card: Card, arrays: Arrays, scratch: Path) -> Path:
@@ -55,9 +41,12 @@ def write(card: Card, arrays: Arrays, scratch: Path) -> Path:
     for folder in ("content", "temporary"):
         (scratch / folder).mkdir()
     (scratch / "content" / _CARD).write_text(card.model_dump_json(), encoding="utf-8")
+    inventory = {}
     for key, array in arrays.items():
-        saved = safetensors.numpy.save({key: np.ascontiguousarray(array)})
-        (scratch / "content" / f"{key}{_ARRAY}").write_bytes(saved)
+        packed = np.ascontiguousarray(array)
+        inventory[key] = _outline(packed)
+        (scratch / "content" / f"{key}{_ARRAY}").write_bytes(safetensors.numpy.save({key: packed}))
+    (scratch / "content" / _INVENTORY).write_text(json.dumps(inventory))
     (scratch / "handler.py").write_text(_STUB)
     name = served_name(card.name, card.method)
     # The archiver splits paths at commas, so they are relative. It also wipes and fills
@@ -129,6 +118,9 @@ def read_foreign(source: Path | bytes, label: str) -> Model:
                 raise ValueError("not as the archiver packs it")
             card = _card(archive, label)
             arrays = {key: _array(archive, key) for key in _keys(archive)}
+            inventory = _json(archive, _INVENTORY)
+        if not is_name(card.name) or inventory != {k: _outline(a) for k, a in arrays.items()}:
+            raise ValueError("not what was published")
         for key, array in arrays.items():
             # A key becomes a file name when the model is published.
             if not re.fullmatch(r"\w[\w.-]{0,200}", key) or not np.isfinite(array).all():
@@ -145,14 +137,22 @@ def _check_size(label: str, size: int) -> None:
 
 
 def _card(archive: zipfile.ZipFile, label: str) -> Card:
-    if archive.getinfo(_CARD).file_size > _MAX_CARD_BYTES:
-        raise ValueError("oversized card")
-    fields = json.loads(_member(archive, _CARD))
+    fields = _json(archive, _CARD)
     if fields["format_version"] > FORMAT_VERSION or fields["method"] not in METHODS:
         raise DamagedArchiveError(
             f"The archive {label} was made by a newer Sourceprint: upgrade to read it."
         )
     return Card.model_validate(fields)
+
+
+def _outline(array: NDArray[Any]) -> str:
+    return f"{array.dtype.name}{list(array.shape)}"
+
+
+def _json(archive: zipfile.ZipFile, name: str) -> Any:
+    if archive.getinfo(name).file_size > _MAX_JSON_BYTES:
+        raise ValueError(f"{name} is oversized")
+    return json.loads(_member(archive, name))
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> bytes:

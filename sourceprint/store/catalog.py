@@ -1,7 +1,6 @@
 """Finding and loading the store's models."""
 
 import json
-import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -17,21 +16,9 @@ from sourceprint.errors import (
 from sourceprint.files import printable
 from sourceprint.home import private_folder
 from sourceprint.models import METHODS, Card, Model, Subject
-from sourceprint.store import archive, disk
+from sourceprint.store import archive, disk, names
 from sourceprint.store.index import INDEX_VERSION, Change, Entry, Index
-
-MAX_NAME = 80
-
-
-def checked_name(name: str) -> str:
-    """A model's name in the form that the store keeps."""
-    name = unicodedata.normalize("NFC", name.strip())
-    if not 0 < len(name) <= MAX_NAME or not name.isprintable() or "/" in name or "\\" in name:
-        raise BadInputError(
-            f"A name needs 1 to {MAX_NAME} printable characters and no slash, "
-            f"which rules out “{printable(name[: MAX_NAME + 1])}”."
-        )
-    return name
+from sourceprint.store.names import checked_name
 
 
 class Catalog:
@@ -120,7 +107,7 @@ class Catalog:
         for path in self.folder.glob("*.mar"):
             with suppress(DamagedArchiveError):
                 card = archive.read_card(path)
-                if path.name == archive.file_name(card.name, card.method, card.version):
+                if path.name == names.file_name(card.name, card.method, card.version):
                     yield card
 
 
@@ -130,8 +117,8 @@ def _named(entries: Sequence[Entry], kind: str, name: str, method: str | None) -
     entries = [entry for entry in entries if method in (None, entry.method)]
     if found := [entry for entry in entries if entry.name == name]:
         return sorted(found, key=lambda entry: list(METHODS).index(entry.method))
-    names = sorted({entry.name for entry in entries})
-    known = ", ".join(names[:10]) + (" and more" if len(names) > 10 else "") or "none"
+    others = sorted({entry.name for entry in entries})
+    known = ", ".join(others[:10]) + (" and more" if len(others) > 10 else "") or "none"
     raise UnknownModelError(
         f"There is no {kind} named “{name}”"
         f"{f' with the method {printable(method)}' if method else ''} (known: {known})."

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from sourceprint.models import METHODS, Card, Subject
 from sourceprint.records import Record
-from sourceprint.store import archive
+from sourceprint.store import names
 
 INDEX_VERSION = 1
 
@@ -48,7 +48,7 @@ class Entry(Record):
 
     @property
     def served_name(self) -> str:
-        return archive.served_name(self.name, self.method)
+        return names.served_name(self.name, self.method)
 
     @property
     def previous(self) -> int | None:
@@ -56,7 +56,7 @@ class Entry(Record):
         return self.earlier[-1] if self.earlier else None
 
     def file_name(self, version: int) -> str:
-        return archive.file_name(self.name, self.method, version)
+        return names.file_name(self.name, self.method, version)
 
     def but(self, **changes: Any) -> "Entry":
         return self.model_copy(update=changes)

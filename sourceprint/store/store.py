@@ -17,8 +17,8 @@ from sourceprint.errors import (
 from sourceprint.files import printable
 from sourceprint.models import Arrays, Card, Model
 from sourceprint.records import Record
-from sourceprint.store import archive, disk
-from sourceprint.store.catalog import Catalog, checked_name
+from sourceprint.store import archive, disk, names
+from sourceprint.store.catalog import Catalog
 from sourceprint.store.index import Action, Change, Entry, Index
 
 UNPACKED = Path("run", "torchserve")  # under the home: where TorchServe unpacks what it registers
@@ -87,7 +87,7 @@ class Store(Catalog):
         with self._changing():
             model = archive.read_foreign(path, printable(path.name))
             card = self._add(model.card, model.arrays, "imported", activate=False, over=path)
-            if path.name != archive.file_name(card.name, card.method, card.version):
+            if path.name != names.file_name(card.name, card.method, card.version):
                 path.unlink()
             return card
 
@@ -150,7 +150,7 @@ class Store(Catalog):
 
     def _offer(self, model: Model, action: Action, *, force: bool) -> Outcome:
         with self._changing():
-            entry = self.index().entry(checked_name(model.card.name), model.card.method)
+            entry = self.index().entry(names.checked_name(model.card.name), model.card.method)
             objection = None
             if entry.active and not force:
                 with suppress(DamagedArchiveError):  # any whole version beats a damaged one
@@ -176,7 +176,7 @@ class Store(Catalog):
         self.tidy()
         index = self.index()
         disk.save(index, self._index_file)  # or a rebuild would list an archive left by a crash
-        entry = index.entry(checked_name(card.name), card.method)
+        entry = index.entry(names.checked_name(card.name), card.method)
         version = entry.latest + 1
         if action == "imported" and version < card.version < _MAX_IMPORTED_VERSION:
             version = card.version
