@@ -92,7 +92,7 @@ class Grid:
         dark = self.cells > 0
         across, down = (dark[1:, 1:] != dark[1:, :-1]), (dark[1:, 1:] != dark[:-1, 1:])
         rates = [cv2.blur(each.astype(np.float32), (5, 5)) for each in (across, down)]
-        busy = np.minimum(*rates) > 0.15
+        busy = (np.minimum(*rates) > 0.15) & (np.minimum(*rates) < 0.9)  # not blank or chequered
         counted = np.ones_like(busy)
         counted[:8, :8] = counted[:8, -8:] = counted[-8:, :8] = False
         return float(busy[counted].mean())
@@ -103,8 +103,10 @@ class Grid:
         patterns = self.mark_scores.mean() + self.timing_scores.mean()
         return float(patterns + np.log(self.crispness) + self.busy_share)
 
-    def turned(self, quarters: int) -> Self:
-        return replace(self, corners=np.roll(self.corners, quarters, axis=0))
+    def upright(self) -> "Grid":
+        """The best of the four ways up, for a code that has lost a mark."""
+        turns = (np.roll(self.corners, quarters, axis=0) for quarters in (1, 2, 3))
+        return best(self, *(replace(self, corners=corners) for corners in turns))
 
     def resized(self, modules: int) -> Self:
         """A grid of another size, with the marks where they are."""
@@ -156,7 +158,7 @@ def over_region(pyramid: Pyramid, corners: Points, inverted: bool) -> Grid | Non
     # Sharp edges also peak at twice and three times the true count
     likely = [sizes[i] for i in np.flatnonzero(peaks > 0.5 * peaks.max())[:2]]
     grid = best(*(Grid(pyramid, corners, size, inverted).tightened() for size in likely))
-    return best(*(grid.turned(quarters) for quarters in range(4))).tightened()
+    return grid.upright().tightened()
 
 
 def _centres(modules: int) -> Points:

@@ -42,6 +42,8 @@ class Layout:
             return None
         sized = [best(start, *map(start.resized, others)) for start in starts]
         found = best(*sized, *(grid.with_corner_found() for grid in sized))
+        for lost in {0, 1, 3} - set(self.marks):
+            found = best(found, found.with_corner_found(lost)).upright()
         return best(found, found.tightened())
 
     def _starts(self, pyramid: Pyramid, modules: int) -> Iterator[Grid]:

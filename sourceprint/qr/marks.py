@@ -16,6 +16,7 @@ from sourceprint.qr import geometry
 from sourceprint.qr.geometry import Plane, Points, Pyramid, square
 
 _WINDOW = 15  # of the local threshold, in pixels of a level
+_THICKER_THAN_A_PEN = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 _OUTLINE = (10, 120)  # points around a blob: larger ones are met again on a smaller level
 _CORE_WIDTHS = (2.2, 2.6, 3, 3.4, 3.8)  # in modules: ink spreads, and glare eats it
 _HOLE_WIDTHS = (4.4, 5, 5.6)
@@ -55,7 +56,13 @@ def suspects(level: Grey, scale: int) -> list[Mark]:
     light = cv2.adaptiveThreshold(
         smooth, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY, _WINDOW, 2
     )
-    contours, _ = cv2.findContours(light, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    # Without thin strokes, a core that a pen has joined to its ring stands alone again
+    unscribbled = cv2.morphologyEx(light, cv2.MORPH_CLOSE, _THICKER_THAN_A_PEN)
+    contours = [
+        contour
+        for each in (light, unscribbled)
+        for contour in cv2.findContours(each, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+    ]
     fewest, most = _OUTLINE if scale == 1 else (16, _OUTLINE[1])
     blobs = [blob for each in contours if fewest <= len(each) <= most and (blob := _blob(each))]
     return [

@@ -4,11 +4,13 @@ PDFium paints the scan, since scanners store pages in strips, layers and masks. 
 snapped to whole pixels, so that painting it copies it.
 """
 
+import io
+import re
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -24,15 +26,23 @@ _MAX_RENDERED = 40_000_000  # pixels: a poster is rendered more coarsely
 _SCAN_DPI = (50, 10_000)
 _INSET = 0.05  # pixels. PDFium rounds a picture's bounds outwards, and would stretch it by one
 
+Size = tuple[int, int]  # width and height
+
 _lock = threading.Lock()  # PDFium is not safe in threads
 
 
 @dataclass(frozen=True)
 class _Piece:
-    """A picture on a page. `placement` takes the unit square to points of the page as shown."""
+    """A picture on a page.
+
+    Attributes:
+        placement: takes the unit square to points of the page as shown.
+        size: its width and height in pixels, or its mask's where that is finer.
+    """
 
     image: pdfium.PdfImage
     placement: Matrix
+    size: Size
 
     @property
     def area(self) -> float:
@@ -40,7 +50,7 @@ class _Piece:
 
     @property
     def dpi(self) -> float:
-        return float(72 * np.sqrt(np.prod(self.image.get_px_size(), dtype=float) / self.area))
+        return float(72 * np.sqrt(np.prod(self.size, dtype=float) / self.area))
 
 
 def is_pdf(data: bytes) -> bool:
@@ -57,6 +67,10 @@ def read_page(data: bytes, number: int) -> Page:
     with _opened(data) as document:
         page = document[number - 1]
         pieces, others = _contents(page)
+        coverage = sum(piece.area for piece in pieces) / np.prod(page.get_size())
+        if len(pieces) > 1 and coverage > 1.01:  # in layers
+            masks = _finer_masks(document, number)
+            pieces = [replace(piece, size=masks.get(piece.size, piece.size)) for piece in pieces]
         main = _main_piece(pieces)
         if not main:
             return Page(number, _render_page(page)[0], born_digital=True)
@@ -66,7 +80,7 @@ def read_page(data: bytes, number: int) -> Page:
             with _hidden([piece.image for piece in pieces]):
                 pixels, scale = _render_page(page)
             drawn = (pixels, scale) if pixels.min() < 200 else None
-        if drawn and sum(piece.area for piece in pieces) < np.prod(page.get_size()) / 2:
+        if drawn and coverage < 0.5:
             return Page(number, _render_page(page)[0], born_digital=True)
 
         frame, size = _frame(main, pieces)
@@ -113,8 +127,8 @@ def _contents(page: pdfium.PdfPage) -> tuple[list[_Piece], list[pdfium.PdfObject
     pieces, others = [], []
     for each in page.get_objects():
         if isinstance(each, pdfium.PdfImage):
-            check_pixels(*each.get_px_size())
-            piece = _Piece(each, _matrix(shown) @ _placement(each))
+            piece = _Piece(each, _matrix(shown) @ _placement(each), each.get_px_size())
+            check_pixels(*piece.size)
             if piece.area > 0 and piece.dpi > 0:
                 pieces.append(piece)
         elif each.type != raw.FPDF_PAGEOBJ_FORM:
@@ -125,6 +139,26 @@ def _contents(page: pdfium.PdfPage) -> tuple[list[_Piece], list[pdfium.PdfObject
 def _placement(each: pdfium.PdfObject) -> Matrix:
     own = _matrix(each.get_matrix().get())
     return _placement(each.container) @ own if each.container else own
+
+
+def _finer_masks(document: pdfium.PdfDocument, number: int) -> dict[Size, Size]:
+    """The size of each mask that is finer than its picture, by the picture's size.
+
+    Compact scans keep their sharp edges in such a mask. PDFium has no call that describes one, so
+    the sizes are read from a copy of the page, which it writes in a regular form.
+    """
+    saved = io.BytesIO()
+    with pdfium.PdfDocument.new() as copy:
+        copy.import_pages(document, [number - 1])
+        copy.save(saved)
+    sizes, masks = {}, {}
+    for name, entries in re.findall(rb"\n(\d+) 0 obj\r\n<<([^\r]*)>>stream", saved.getvalue()):
+        if size := re.search(rb"/Height (\d+).*/Width (\d+)", entries):
+            sizes[name] = int(size[2]), int(size[1])
+            if mask := re.search(rb"/S?Mask (\d+) 0 R", entries):
+                masks[name] = mask[1]
+    pairs = [(sizes[name], sizes[mask]) for name, mask in masks.items() if mask in sizes]
+    return {picture: mask for picture, mask in pairs if mask > picture}
 
 
 def _main_piece(pieces: list[_Piece]) -> _Piece | None:
@@ -140,17 +174,15 @@ def _main_piece(pieces: list[_Piece]) -> _Piece | None:
     return None
 
 
-def _frame(main: _Piece, pieces: list[_Piece]) -> tuple[Matrix, tuple[int, int]]:
+def _frame(main: _Piece, pieces: list[_Piece]) -> tuple[Matrix, Size]:
     """The map from points as shown to the scan's pixels, and the scan's size."""
     steps = main.placement[:2, :2]
     straight = abs(steps[0, 0] * steps[1, 1]) >= abs(steps[0, 1] * steps[1, 0])
     turn = np.sign(steps) * (np.eye(2) if straight else 1 - np.eye(2))
     frame = np.eye(3)
-    frame[:2, :2] = turn * main.image.get_px_size()
+    frame[:2, :2] = turn * main.size
     frame = frame @ np.linalg.inv(main.placement)
-    # A background that fills the page behind a smaller scan is not part of it
-    layer = [piece for piece in pieces if piece.dpi >= _SCAN_DPI[0] or piece.area < main.area]
-    corners = np.concatenate([_on_grid(piece, frame) for piece in layer])
+    corners = np.concatenate([_on_grid(piece, frame) for piece in pieces])
     frame[:2, 2] -= corners.min(0)
     width, height = map(int, np.ptp(corners, axis=0))
     check_pixels(width, height)
@@ -161,9 +193,7 @@ def _on_grid(piece: _Piece, frame: Matrix) -> Points:
     return project(frame @ piece.placement, square(0, 1)).round()
 
 
-def _copy_scan(
-    page: pdfium.PdfPage, pieces: list[_Piece], frame: Matrix, size: tuple[int, int]
-) -> Grey:
+def _copy_scan(page: pdfium.PdfPage, pieces: list[_Piece], frame: Matrix, size: Size) -> Grey:
     for piece in pieces:
         corners = _on_grid(piece, frame)
         corners += _INSET * np.sign(corners.mean(0) - corners)
@@ -183,7 +213,7 @@ def _render_page(page: pdfium.PdfPage) -> tuple[Grey, Matrix]:
     return _render(page, matrix, size, raw.FPDF_ANNOT | raw.FPDF_RENDER_NO_SMOOTHIMAGE), matrix
 
 
-def _render(page: pdfium.PdfPage, matrix: Matrix, size: tuple[int, int], flags: int) -> Grey:
+def _render(page: pdfium.PdfPage, matrix: Matrix, size: Size, flags: int) -> Grey:
     bitmap = pdfium.PdfBitmap.new_native(*size, raw.FPDFBitmap_Gray)
     bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
     clip = raw.FS_RECTF(0, 0, *size)

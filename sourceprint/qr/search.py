@@ -48,6 +48,7 @@ def search(pixels: Grey, deadline: float | None = None) -> list[Sighting]:
 class _Search:
     def __init__(self, pixels: Grey, deadline: float | None) -> None:
         self.found: list[Sighting] = []
+        self._loose: list[Mark] = []
         self._deadline = deadline
         self._pyramid = Pyramid(pixels)
         self._levels = [
@@ -66,9 +67,9 @@ class _Search:
                 if fitted.crispness < _CRISP:
                     fitted = grid.best(fitted, read.with_corner_found().tightened())
                 self._keep(fitted, payload)
-        loose = self._marks()
-        self._join(loose, layouts.triples, least_timing=-1)
-        self._join(loose, layouts.pairs, least_timing=0.4)
+        self._loose = self._marks()
+        self._join(layouts.triples, least_timing=-1)
+        self._join(layouts.pairs, least_timing=0.4)
         for corners, inverted in self._timed(self._regions()):
             if not self._overlaps(corners):
                 self._judge(grid.over_region(self._pyramid, corners, inverted), marks_seen=0)
@@ -100,12 +101,11 @@ class _Search:
 
     def _join(
         self,
-        loose: list[Mark],
         arrange: Callable[[Pyramid, list[Mark]], Iterator[Layout]],
         least_timing: float,
     ) -> None:
         """Try the likeliest layouts first, so that each code takes its own marks."""
-        free = [mark for mark in loose if self._is_free(mark.centre)]
+        free = [mark for mark in self._loose if self._is_free(mark.centre)]
         found = self._timed(arrange(self._pyramid, free))
         likely = [layout for layout in found if layout.timing > least_timing]
         for layout in self._timed(sorted(likely, key=lambda layout: -layout.timing)):
@@ -126,8 +126,14 @@ class _Search:
         if not fitted or fitted.busy_share < 0.3 or self._overlaps(fitted.corners):
             return
         payload = decoding.read_grid(fitted)
-        if payload is not None or _is_code(fitted, marks_seen):
+        if payload is not None or (_is_code(fitted, marks_seen) and not self._is_crowded(fitted)):
             self._keep(fitted, payload)
+
+    def _is_crowded(self, fitted: Grid) -> bool:
+        """Whether it holds more clear marks than a code has, as tiles or a row of labels would."""
+        outline = fitted.corners.astype(np.float32)
+        clear = (mark.centre.tolist() for mark in self._loose if mark.score > 0.9)
+        return sum(cv2.pointPolygonTest(outline, centre, False) > 0 for centre in clear) > 4
 
     def _keep(self, fitted: Grid, payload: str | None) -> None:
         if self._overlaps(fitted.corners):
