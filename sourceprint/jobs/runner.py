@@ -42,12 +42,18 @@ class Runner:
         self._settle()
         self._child.stop()
         self._current = None
-        for path in (*self._jobs.folder.glob(f"{DRAFT}*"), *self._jobs.folder.glob("*/uploads")):
+        self.clear_drafts()
+        for path in self._jobs.folder.glob("*/uploads"):
             shutil.rmtree(path, ignore_errors=True)
         for job in self._jobs.all():
             if not job.ended:
                 self._jobs.folder_of(job).end(_STOPPED)
         Store(self._home).tidy()
+
+    def clear_drafts(self) -> None:
+        """Delete the uploads that a dashboard was saving when it died."""
+        for path in self._jobs.folder.glob(f"{DRAFT}*"):
+            shutil.rmtree(path, ignore_errors=True)
 
     def _start(self, job: Job, folder: JobFolder) -> None:
         self._current, self._error = folder, None

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 
 from sourceprint.errors import SourceprintError
-from sourceprint.serving.management import Management, RefusedError, UnreachableError
+from sourceprint.serving.management import Management, RefusedError, Registered, UnreachableError
 from sourceprint.serving.protocol import ENGINE, RESPONSE_TIMEOUT
 from sourceprint.store import Entry, Store, archive, names
 
@@ -24,6 +24,7 @@ class Reconciler:
         self._warn = warn
         self._applied: dict[str, Entry] = {}
         self._defaults: dict[str, str] = {}  # as last seen or set
+        self._adopted: dict[str, int] = {}  # still registered as an operator brought them
         self._retiring: dict[tuple[str, str], float] = {}
 
     def tick(self) -> None:
@@ -50,6 +51,7 @@ class Reconciler:
                 raise
             except SourceprintError as error:
                 self._warn(f"The change to {name} in TorchServe has no effect. {error}")
+                self._applied.pop(name, None)  # so that the active version is the default again
             self._note_default(name, url)
 
     def _record(self, name: str, url: str | None, entry: Entry | None) -> None:
@@ -58,6 +60,8 @@ class Reconciler:
                 self._applied[name] = self._store.deactivate(entry)
             return
         known = {entry.file_name(each): each for each in entry.versions} if entry else {}
+        if url in self._adopted and not self._in_store(url):
+            known[url] = self._adopted[url]
         if entry and url in known:
             if known[url] != entry.active:
                 self._store.activate(entry, known[url])
@@ -71,6 +75,7 @@ class Reconciler:
         if own_name != name:
             raise SourceprintError(f"Register {url} under its own name, {own_name}.")
         version = self._store.adopt(url).version
+        self._adopted[url] = version
         self._store.activate(self._store.named(card.name, card.method), version)
 
     def _apply(self, entry: Entry) -> None:
@@ -90,6 +95,9 @@ class Reconciler:
         before = self._applied.get(name)
         offered = before.versions if before and before.active else ()
         present = self._api.versions(name) if name in self._defaults else {}
+        if str(active) in present and self._is_idle_import(name, present[str(active)]):
+            self._api.unregister(name, active)  # workers that we start must run our stub, not its
+            del self._adopted[present.pop(str(active)).url]
         if str(active) not in present and not self._register(entry, active):
             self._withdraw(name)
             return
@@ -104,8 +112,16 @@ class Reconciler:
             self._hand_over_workers(name, active)
             self._api.set_default(name, active)
             self._note_default(name, wanted)
-        for removed in {str(each) for each in offered if each not in entry.versions} & {*present}:
-            self._api.unregister(name, removed)
+        for number, each in present.items():
+            if number not in map(str, entry.versions) and not self._in_store(each.url):
+                self._api.unregister(name, number)
+
+    def _is_idle_import(self, name: str, version: Registered) -> bool:
+        spare = version.url != self._defaults[name] and not version.workers
+        return spare and version.url in self._adopted
+
+    def _in_store(self, url: str) -> bool:
+        return (self._store.folder / url).exists()
 
     def _register(self, entry: Entry, version: int) -> bool:
         try:

@@ -127,6 +127,8 @@ class _Supervisor:
     def _launch(self, program: Program) -> None:
         if program is self._torchserve:
             self._reconciler = self._new_reconciler()
+        else:
+            self._runner.clear_drafts()
         self._started[program.name] = self._heard[program.name] = time.monotonic()
         program.start()
 

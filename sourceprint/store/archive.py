@@ -96,13 +96,20 @@ def _blamed(label: str) -> Iterator[None]:
 
 def read_card(path: Path) -> Card:
     with _blamed(path.name), zipfile.ZipFile(path) as archive:
-        return _card(archive, path.name)
+        return _card(_json(archive, _CARD), path.name)
 
 
 def read(path: Path) -> Model:
     """The model in one of the store's own archives. Arrays are read when it asks for them."""
     with _blamed(path.name):
         return build(read_card(path), StoredArrays(path))
+
+
+def read_unpacked(folder: Path) -> Model:
+    """The model in an archive that TorchServe has unpacked."""
+    paths = folder.glob(f"*{_ARRAY}")
+    arrays = {path.stem: safetensors.numpy.load_file(path)[path.stem] for path in paths}
+    return build(_card(json.loads((folder / _CARD).read_bytes()), folder.name), arrays)
 
 
 def read_foreign(source: Path | bytes, label: str) -> Model:
@@ -116,7 +123,7 @@ def read_foreign(source: Path | bytes, label: str) -> Model:
                 m.compress_type not in _PACKINGS for m in members
             ):
                 raise ValueError("not as the archiver packs it")
-            card = _card(archive, label)
+            card = _card(_json(archive, _CARD), label)
             arrays = {key: _array(archive, key) for key in _keys(archive)}
             inventory = _json(archive, _INVENTORY)
         if not is_name(card.name) or inventory != {k: _outline(a) for k, a in arrays.items()}:
@@ -136,8 +143,7 @@ def _check_size(label: str, size: int) -> None:
         )
 
 
-def _card(archive: zipfile.ZipFile, label: str) -> Card:
-    fields = _json(archive, _CARD)
+def _card(fields: Any, label: str) -> Card:
     if fields["format_version"] > FORMAT_VERSION or fields["method"] not in METHODS:
         raise DamagedArchiveError(
             f"The archive {label} was made by a newer Sourceprint: upgrade to read it."
@@ -195,10 +201,6 @@ def clear_unpacked(folder: Path, file_names: Collection[str]) -> None:
     """Delete the copies that TorchServe has unpacked of these archives into `folder`."""
     for path in folder.glob("models/*/MAR-INF/MANIFEST.json"):
         with suppress(OSError, ValueError, KeyError):  # TorchServe is writing or deleting it
-            if file_name_in(json.loads(path.read_bytes())) in file_names:
+            model = json.loads(path.read_bytes())["model"]
+            if f"{model['modelName']}-v{model['modelVersion']}.mar" in file_names:
                 shutil.rmtree(path.parent.parent, ignore_errors=True)
-
-
-def file_name_in(manifest: Mapping[str, Any]) -> str:
-    """The name in the store of the archive that has this manifest."""
-    return f"{manifest['model']['modelName']}-v{manifest['model']['modelVersion']}.mar"
