@@ -1,6 +1,5 @@
 """Which printer printed each code of a file."""
 
-import hashlib
 import time
 
 import numpy as np
@@ -13,8 +12,8 @@ from sourceprint.printer.decision import Assessment, match_score
 from sourceprint.printer.details import Details
 from sourceprint.printer.model import PrinterSet, quoted
 from sourceprint.printer.results import Basis, Block, CodeFinding, PrinterClaim, PrinterFinding
-from sourceprint.qr.extraction import codes_on, rectify
-from sourceprint.qr.pages import Page, count_pages, pages
+from sourceprint.qr.extraction import extract, rectify
+from sourceprint.qr.pages import Page
 from sourceprint.qr.results import Code
 
 _RULED_OUT = 0.01  # the score under which a claimed printer can be ruled out
@@ -38,29 +37,27 @@ def identify(
     if claimed is not None:
         claimed = model.details.names[model.find(claimed)]
     codes: list[CodeFinding] = []
-    examined = []
-    late = False
-    for each in pages(data, page=page):
-        examined.append(each.info)
-        for code in codes_on(each, deadline=deadline):
-            if _past(deadline):
+
+    def examine_page(each: Page, found: list[Code]) -> None:
+        for code in found:
+            if deadline is not None and time.monotonic() > deadline:
                 codes.append(_unexamined(model, code, "cut_short", claimed))
             else:
-                codes.append(examine(model, each, code, claimed=claimed))
-        if late := _past(deadline):
-            break
+                codes.append(_examine(model, each, code, claimed))
+
+    extraction = extract(data, page=page, deadline=deadline, on_page=examine_page)
+    late = extraction.cut_short
     return PrinterFinding(
-        **dict(model.card.provenance(hashlib.sha256(data).hexdigest())),
+        **dict(model.card.provenance(extraction.sha256)),
         claimed=claimed,
         codes=tuple(codes),
-        pages=tuple(examined),
-        page_count=count_pages(data),
+        pages=extraction.pages,
+        page_count=extraction.page_count,
         reasons=(wording.CUT_SHORT,) if late else () if codes else (wording.NO_CODE,),
     )
 
 
-def examine(model: PrinterSet, page: Page, code: Code, *, claimed: str | None) -> CodeFinding:
-    """The finding on one code of `page`."""
+def _examine(model: PrinterSet, page: Page, code: Code, claimed: str | None) -> CodeFinding:
     if code.born_digital:
         return _unexamined(model, code, "born_digital", claimed)
     details = model.details
@@ -97,10 +94,6 @@ def examine(model: PrinterSet, page: Page, code: Code, *, claimed: str | None) -
         likeliest=likeliest,
         claim=claim,
     )
-
-
-def _past(deadline: float | None) -> bool:
-    return deadline is not None and time.monotonic() > deadline
 
 
 def _basis(assessment: Assessment) -> Basis:
@@ -196,7 +189,8 @@ def _blocks(
 
 
 def _unexamined(model: PrinterSet, code: Code, basis: Basis, claimed: str | None) -> CodeFinding:
-    reasons: tuple[str, ...] = (wording.UNEXAMINED[basis],)
+    # Extraction has already said why a code was never printed.
+    reasons = code.reasons if code.born_digital else (wording.UNEXAMINED[basis], *code.reasons)
     claim = None
     if claimed is not None:
         claim = PrinterClaim(

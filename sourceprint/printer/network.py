@@ -68,8 +68,11 @@ class PSINet(nn.Module):
         self.classes = nn.Linear(_WIDE, printers)
 
     def forward(self, blocks: Tensor) -> Tensor:
+        return self.from_planes(self.planes(blocks))
+
+    def from_planes(self, planes: Tensor) -> Tensor:
         # ReLU and max pooling commute, and this order leaves ReLU a fifth of the work.
-        maps = functional.max_pool2d(self.first(self.planes(blocks)), _POOL, _POOL_STRIDE).relu()
+        maps = functional.max_pool2d(self.first(planes), _POOL, _POOL_STRIDE).relu()
         logits: Tensor = self.classes(self.bottlenecks(maps).mean((2, 3)))
         return logits
 
@@ -99,13 +102,15 @@ class Frozen:
     """A trained PSINet, rearranged for inference. It gives the same logits, to rounding.
 
     Batch norms are folded into the convolutions, channels come last, batches fit the cache, pooling
-    goes one axis at a time and keeps no indices, and a bottleneck's two wide convolutions are
-    one matrix product.
+    goes one axis at a time and keeps no indices, and a bottleneck's two wide convolutions are one.
+    A processor with bfloat16 instructions uses them, unless told to be `exact`.
     """
 
-    def __init__(self, network: PSINet) -> None:
+    def __init__(self, network: PSINet, *, exact: bool = False) -> None:
         self._network = network.to(device()).eval()
-        self._first = _laid_out(network.first)
+        short = device().type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
+        self._dtype = torch.bfloat16 if short and not exact else torch.float32
+        self._first = self._laid_out(*network.first.folded())
         self._bottlenecks = []
         for each in network.bottlenecks:
             assert isinstance(each, _Bottleneck)
@@ -113,8 +118,8 @@ class Frozen:
             if isinstance(each.shortcut, _Normed):
                 other_weight, other_bias = each.shortcut.folded()
                 weight, bias = torch.cat([weight, other_weight], 1), bias + other_bias
-            wide = weight.flatten(1).contiguous(), bias
-            self._bottlenecks.append((_laid_out(each.narrow), _laid_out(each.mix), wide))
+            layers = each.narrow.folded(), each.mix.folded(), (weight, bias)
+            self._bottlenecks.append([self._laid_out(*layer) for layer in layers])
 
     @torch.inference_mode()
     def __call__(self, blocks: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -126,23 +131,20 @@ class Frozen:
 
     def _features(self, blocks: Tensor) -> Tensor:
         shape = self._network.architecture
-        weight, bias = self._first
-        planes = self._network.planes(blocks).to(memory_format=torch.channels_last)
-        maps = functional.conv2d(planes, weight, None, shape.stride, shape.kernel // 2)
-        maps = _pooled(_pooled(maps.permute(0, 2, 3, 1), 1), 2).add_(bias).relu_()
+        planes = self._network.planes(blocks).to(self._dtype, memory_format=torch.channels_last)
+        maps = functional.conv2d(planes, *self._first, shape.stride, shape.kernel // 2)
+        maps = _pooled(_pooled(maps, 2), 3).relu_()
         for narrow, mix, wide in self._bottlenecks:
-            branch = functional.conv2d(maps.permute(0, 3, 1, 2), *narrow).relu_()
-            branch = functional.conv2d(branch, *mix, padding=1).relu_().permute(0, 2, 3, 1)
-            if maps.shape[-1] == _WIDE:
-                maps = functional.linear(branch, *wide).add_(maps).relu_()
+            branch = functional.conv2d(maps, *narrow).relu_()
+            branch = functional.conv2d(branch, *mix, padding=1).relu_()
+            if maps.shape[1] == _WIDE:
+                maps = functional.conv2d(branch, *wide).add_(maps).relu_()
             else:
-                maps = functional.linear(torch.cat([branch, maps], -1), *wide).relu_()
-        return maps.mean((1, 2))
+                maps = functional.conv2d(torch.cat([branch, maps], 1), *wide).relu_()
+        return maps.mean((2, 3), dtype=torch.float32)
 
-
-def _laid_out(layer: _Normed) -> tuple[Tensor, Tensor]:
-    weight, bias = layer.folded()
-    return weight.to(memory_format=torch.channels_last), bias
+    def _laid_out(self, weight: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
+        return weight.to(self._dtype, memory_format=torch.channels_last), bias.to(self._dtype)
 
 
 def _pooled(maps: Tensor, axis: int) -> Tensor:

@@ -129,6 +129,10 @@ def train(
     return PrinterSet(card, {**network.arrays(), **final.arrays()})
 
 
+def usual_steps(printers: int) -> int:
+    return int(np.clip(_STEPS_A_PRINTER * printers, *_STEP_RANGE))
+
+
 def _check_enough(scans: Scans) -> None:
     counts = {name: len(scans.of(name)) for name in scans.printers}
     if few := [f"“{name}” has {count}" for name, count in counts.items() if count < MIN_CODES]:
@@ -145,7 +149,7 @@ def _fit(
     training, validation = data.blocks(TRAINING), data.blocks(VALIDATION)
     if recipe == "paper":
         return fitting.fit_as_published(network, training, validation, progress=progress)
-    usual = int(np.clip(_STEPS_A_PRINTER * (data.labels.max() + 1), *_STEP_RANGE))
+    usual = usual_steps(data.labels.max() + 1)
     return fitting.fit(network, training, validation, steps=steps or usual, progress=progress)
 
 

@@ -12,7 +12,6 @@ from sourceprint.printer.results import Basis, PrinterClaim
 NO_CODE = "No QR code was found."
 CUT_SHORT = "Time ran out before the whole file was examined, so it may hold more codes."
 UNEXAMINED: dict[Basis, str] = {
-    "born_digital": "This code was drawn by software and never printed, so it shows no printer.",
     "too_small": (
         f"This code is too small to show its printer (under {MIN_SIDE} pixels wide as the model "
         "reads it): scan it at the resolution of the training scans."

@@ -1,0 +1,128 @@
+"""The PSINet paper's experiments: codes resized to 256 pixels, and split 3:1:1 by code.
+
+python -m benchmarks.printer_paper compare FOLDER
+python -m benchmarks.printer_paper ablation FOLDER
+"""
+
+import time
+from functools import partial
+from itertools import product
+from typing import Annotated
+
+import numpy as np
+import torch
+import typer
+from torch import nn
+
+from benchmarks import printer_baselines as baselines
+from benchmarks.printer_trials import Folder, Jobs, in_parallel
+from sourceprint.cli.common import new_app
+from sourceprint.printer import fitting, scans
+from sourceprint.printer.details import Architecture
+from sourceprint.printer.network import PSINet, device
+from sourceprint.printer.splitting import TEST, TRAINING, VALIDATION
+from sourceprint.printer.training import Dataset, usual_steps
+from sourceprint.progress import silent
+
+app = new_app(__doc__)
+_BASELINES = {"LeNet": baselines.lenet, "AlexNet": baselines.alexnet, "Tsai-style": baselines.tsai}
+_PSINETS = {
+    "PSINet": Architecture(),
+    "PSINet, first stride 1": Architecture(stride=1),
+    "PSINet, magnified input": Architecture(magnify=True),
+    "PSINet, default recipe": Architecture(magnify=True),
+}
+
+
+@app.command()
+def compare(folder: Folder, epochs: int = fitting.PAPER_EPOCHS, jobs: Jobs = 1) -> None:
+    """PSINet beside LeNet, AlexNet and a Tsai-style network."""
+    found = scans.read(folder)
+    plain, magnified = (
+        Dataset.of(found, Architecture(magnify=m), "paper", 0) for m in (False, True)
+    )
+    names = [*_BASELINES, *_PSINETS]
+    tasks = [(n, magnified if n in _PSINETS and _PSINETS[n].magnify else plain) for n in names]
+    trained = list(in_parallel(partial(_trained, epochs), tasks, jobs))
+    print(f"Printers: {', '.join(found.printers)}. Timed in eager PyTorch on {device()}.")
+    print(f"Mean brightness alone: {_by_brightness(plain):.1%} of codes.")
+    for (name, data), state in zip(tasks, trained, strict=True):
+        network = _network(name, len(found.printers)).to(device())
+        network.load_state_dict({key: torch.tensor(value) for key, value in state.items()})
+        test = data.blocks(TEST)
+        each = [
+            fitting.accuracy(network, fitting.Blocks(test.inputs[own], test.labels[own]))
+            for own in (test.labels == label for label in range(len(found.printers)))
+        ]
+        fitting.accuracy(network, test)  # warms the kernels up
+        start = time.perf_counter()
+        right = fitting.accuracy(network, test)
+        seconds = time.perf_counter() - start
+        size = sum(weights.nbytes for weights in network.parameters()) / 1e6
+        print(f"{name}: {right:.2%} of {len(test.labels)} blocks, {seconds:.3f} s, {size:.2f} MB")
+        print(f"  by printer: {', '.join(f'{share:.1%}' for share in each)}")
+
+
+def _network(name: str, printers: int) -> nn.Module:
+    return PSINet(printers, _PSINETS[name]) if name in _PSINETS else _BASELINES[name](printers)
+
+
+def _trained(epochs: int, task: tuple[str, Dataset]) -> dict[str, np.ndarray]:
+    name, data = task
+    printers = int(data.labels.max()) + 1
+    torch.manual_seed(0)
+    network = _network(name, printers)
+    parts = data.blocks(TRAINING), data.blocks(VALIDATION)
+    if name.endswith("default recipe"):
+        fitting.fit(network, *parts, steps=usual_steps(printers), progress=silent)
+    else:
+        fitting.fit_as_published(network, *parts, epochs=epochs)
+    return {key: value.cpu().numpy() for key, value in network.state_dict().items()}
+
+
+def _by_brightness(data: Dataset) -> float:
+    """The accuracy of naming the printer whose mean is nearest, each sheet left out in turn."""
+    means = np.array([each.blocks.mean() for each in data.cuts])
+    right = 0
+    for sheet in np.unique(data.sheets):
+        held = data.sheets == sheet
+        rest = ~held if len(set(data.labels[~held])) == len(set(data.labels)) else held | ~held
+        centres = np.bincount(data.labels[rest], means[rest]) / np.bincount(data.labels[rest])
+        right += (abs(means[held, None] - centres).argmin(1) == data.labels[held]).sum()
+    return right / len(means)
+
+
+@app.command()
+def ablation(
+    folder: Folder,
+    block: Annotated[list[int] | None, typer.Option(help="Only these block sizes.")] = None,
+    kernel: Annotated[list[int] | None, typer.Option(help="Only these first kernels.")] = None,
+    depth: Annotated[list[int] | None, typer.Option(help="Only these depths.")] = None,
+    epochs: int = fitting.PAPER_EPOCHS,
+    jobs: Jobs = 1,
+) -> None:
+    """Block accuracy for three block sizes, three first kernels and three depths."""
+    found = scans.read(folder)
+    data = {b: Dataset.of(found, Architecture(block=b), "paper", 0) for b in block or (64, 56, 48)}
+    tasks = [
+        (Architecture(block=b, kernel=k, depth=d), data[b])
+        for b, d, k in product(data, depth or (1, 2, 3), kernel or (3, 5, 7))
+    ]
+    for (cell, _), right in zip(
+        tasks, in_parallel(partial(_cell, epochs), tasks, jobs), strict=True
+    ):
+        print(
+            f"block {cell.block}, depth {cell.depth}, kernel {cell.kernel}: {right:.2%}", flush=True
+        )
+
+
+def _cell(epochs: int, task: tuple[Architecture, Dataset]) -> float:
+    architecture, data = task
+    torch.manual_seed(0)
+    network = PSINet(int(data.labels.max()) + 1, architecture)
+    fitting.fit_as_published(network, data.blocks(TRAINING), data.blocks(VALIDATION), epochs=epochs)
+    return fitting.accuracy(network, data.blocks(TEST))
+
+
+if __name__ == "__main__":
+    app()
