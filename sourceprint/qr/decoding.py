@@ -1,6 +1,7 @@
 """Reading payloads, with zxing-cpp."""
 
 from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 import zxingcpp
@@ -10,7 +11,9 @@ from sourceprint.qr import geometry
 from sourceprint.qr.geometry import Plane, Pyramid
 from sourceprint.qr.grid import MARGIN, STEP, Grid
 
-_MODELS = (zxingcpp.BarcodeFormat.QRCodeModel1, zxingcpp.BarcodeFormat.QRCodeModel2)
+_MODELS = zxingcpp.BarcodeFormats(
+    [zxingcpp.BarcodeFormat.QRCodeModel1, zxingcpp.BarcodeFormat.QRCodeModel2]
+)
 
 
 def read_level(pyramid: Pyramid, level: int) -> Iterator[tuple[Grid, str]]:
@@ -20,7 +23,7 @@ def read_level(pyramid: Pyramid, level: int) -> Iterator[tuple[Grid, str]]:
         points = (at.top_left, at.top_right, at.bottom_right, at.bottom_left)
         corners = geometry.clockwise(np.array([(each.x, each.y) for each in points], float))
         if geometry.is_plausible(corners):
-            modules = 17 + 4 * int(read.extra["Version"])
+            modules = 17 + 4 * int(cast("dict[str, str]", read.extra)["Version"])
             grid = Grid(pyramid, corners * 2**level, modules, inverted=False)
             if grid.mark_scores.sum() < 0:
                 grid = Grid(pyramid, grid.corners, modules, inverted=True)

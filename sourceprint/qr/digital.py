@@ -6,7 +6,7 @@ from sourceprint.images import Grey
 from sourceprint.qr.geometry import Points
 
 _ROWS = 7  # of modules along the top, where no logo sits
-_FLAWLESS = 0.004  # of the contrast: a little over the rounding to 256 levels
+_FLAWLESS = 0.005  # of the contrast: a little over the rounding to 256 levels
 
 
 def is_flawless(pixels: Grey, corners: Points, modules: int) -> bool:
@@ -26,7 +26,7 @@ def roughness(pixels: Grey, corners: Points, modules: int) -> float:
     rank = _ROWS + 2  # the paper above, and the next row of modules
     strip = strip[:: len(strip) // 200 + 1, :: len(strip) // 200 + 1]
     if min(strip.shape) < rank + 3:
-        return np.inf
+        return 0 if len(np.unique(strip)) == 2 else np.inf  # about a pixel a module
     rest = np.linalg.svd(strip.astype(float), compute_uv=False)[rank:]
     freedom = (strip.shape[0] - rank) * (strip.shape[1] - rank)
     return float(np.sqrt(rest @ rest / freedom) / max(1, int(np.ptp(strip))))

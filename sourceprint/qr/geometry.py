@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from sourceprint.images import Grey
 
 Points = NDArray[np.float64]
-Matrix = NDArray[np.float64]  # a 3 × 3 homography
+Matrix = NDArray[np.floating[Any]]  # a 3 × 3 homography
 Plane = NDArray[np.float32]
 
 _SMALLEST_LEVEL = 48  # pixels a side
@@ -30,7 +30,7 @@ def homography(source: Points, target: Points) -> Matrix:
 
 
 def project(matrix: Matrix, points: Points) -> Points:
-    return np.asarray(cv2.perspectiveTransform(points.reshape(-1, 1, 2), matrix))[:, 0]
+    return np.asarray(cv2.perspectiveTransform(points.reshape(-1, 1, 2), matrix), float)[:, 0]
 
 
 def area(corners: Points) -> float:

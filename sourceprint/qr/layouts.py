@@ -33,21 +33,25 @@ class Layout:
     span: float
     timing: float
 
-    def grid(self, pyramid: Pyramid) -> Grid | None:
-        """The grid that fits the pixels best."""
-        sizes = sorted(SIZES, key=lambda size: abs(size - 7 - self.span))
-        starts = [grid for grid in self._starts(pyramid, sizes[0]) if grid.busy_share > 0.25]
-        others = sizes[1 : 3 + int(self.span / 30)]
-        if not starts:
-            return None
-        sized = [best(start, *map(start.resized, others)) for start in starts]
+    @property
+    def _sizes(self) -> list[int]:
+        """The module counts worth trying, the likeliest first."""
+        return sorted(SIZES, key=lambda size: abs(size - 7 - self.span))[: 3 + int(self.span / 30)]
+
+    def fit(self, starts: list[Grid]) -> Grid:
+        """The grid that fits the pixels best, searched for from some of `starts`."""
+        for start in starts:
+            if min(*start.mark_scores, *start.timing_scores) > 0.9 and start.crispness > 1.8:
+                return best(start, start.tightened())
+        sized = [best(start, *map(start.resized, self._sizes[1:])) for start in starts]
         found = best(*sized, *(grid.with_corner_found() for grid in sized))
         for lost in {0, 1, 3} - set(self.marks):
             found = best(found, found.with_corner_found(lost)).upright()
         return best(found, found.tightened())
 
-    def _starts(self, pyramid: Pyramid, modules: int) -> Iterator[Grid]:
+    def starts(self, pyramid: Pyramid) -> Iterator[Grid]:
         """Grids as on a flat scan, and in the perspective that the marks' own shapes suggest."""
+        modules = self._sizes[0]
         centres = anchors(modules)[list(self.marks)]
         source = (centres[:, None] + square(-3.5, 3.5)).reshape(-1, 2)
         target = np.concatenate([self._outline(mark) for mark in self.marks.values()])

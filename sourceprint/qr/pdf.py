@@ -22,7 +22,7 @@ from sourceprint.qr.geometry import Matrix, Points, area, project, square
 from sourceprint.qr.page import Overlay, Page
 
 _RENDER_DPI = 300
-_MAX_RENDERED = 40_000_000  # pixels: a poster is rendered more coarsely
+_MAX_RENDERED = 10_000  # pixels a side: a poster is rendered more coarsely
 _SCAN_DPI = (50, 10_000)
 _INSET = 0.05  # pixels. PDFium rounds a picture's bounds outwards, and would stretch it by one
 
@@ -207,7 +207,7 @@ def _copy_scan(page: pdfium.PdfPage, pieces: list[_Piece], frame: Matrix, size: 
 def _render_page(page: pdfium.PdfPage) -> tuple[Grey, Matrix]:
     """The page as a viewer draws it, and the map from its points to those pixels."""
     width, height = page.get_size()
-    scale = min(_RENDER_DPI / 72, np.sqrt(_MAX_RENDERED / (width * height)))
+    scale = min(_RENDER_DPI / 72, _MAX_RENDERED / max(width, height))
     size = max(1, round(width * scale)), max(1, round(height * scale))
     matrix = np.diag([scale, scale, 1])
     return _render(page, matrix, size, raw.FPDF_ANNOT | raw.FPDF_RENDER_NO_SMOOTHIMAGE), matrix

@@ -33,7 +33,7 @@ def extract_to(folder: Path, name: str, data: bytes) -> SavedExtraction:
             saved.append(SavedCode(**dict(code), saved=str(path)))
 
     folder.mkdir(parents=True, exist_ok=True)
-    return SavedExtraction(**dict(extract(data, on_page=save)) | {"codes": saved})
+    return SavedExtraction.model_validate(dict(extract(data, on_page=save)) | {"codes": saved})
 
 
 def _write(folder: Path, stem: str, pixels: Grey, page: Page) -> Path:

@@ -1,6 +1,7 @@
 """The search of one picture: cheap and certain steps first, each on what the last one left."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,10 +19,14 @@ from sourceprint.qr.layouts import Layout
 from sourceprint.qr.marks import Mark
 
 MAX_CODES = 2_000  # a page: A4 holds about 600 codes of 1 cm
+MAX_SIDE = 32_000  # pixels: OpenCV samples with 16-bit positions
 
 _MAX_SEARCHED = 40_000_000  # pixels: A4 at 600 dpi. A larger page is searched at half size
 _KERNEL = 7  # the paper's 30 pixels, on the level where a 300 dpi page has 75 dpi
 _CRISP = 1.6
+_CLEAR = 0.9  # a mark's score
+_FEW_MARKS = 250  # zxing-cpp slows steeply with more, and cannot be stopped at a deadline
+_TRIES = 6  # layouts that one mark may take part in, which keeps the work in step with the marks
 
 Item = TypeVar("Item")
 
@@ -38,6 +43,10 @@ class Sighting:
 
 def search(pixels: Grey, deadline: float | None = None) -> list[Sighting]:
     """Every code on a picture or, past the deadline, those found so far."""
+    if max(pixels.shape) > MAX_SIDE:
+        raise TooLargeError(
+            f"A page is {max(pixels.shape):,} pixels long, over the limit of {MAX_SIDE:,}."
+        )
     state = _Search(pixels, deadline)
     with suppress(TimeoutError):
         if min(pixels.shape) >= grid.SIZES[0]:
@@ -49,6 +58,7 @@ class _Search:
     def __init__(self, pixels: Grey, deadline: float | None) -> None:
         self.found: list[Sighting] = []
         self._loose: list[Mark] = []
+        self._clear = np.empty((0, 2))  # the centres of those that are beyond doubt
         self._deadline = deadline
         self._pyramid = Pyramid(pixels)
         self._levels = [
@@ -61,18 +71,23 @@ class _Search:
         self._taken = np.zeros([side // self._scale + 1 for side in pixels.shape], np.uint8)
 
     def run(self) -> None:
-        for number, _ in self._timed(self._levels[:1]):
-            for read, payload in self._timed(decoding.read_level(self._pyramid, number)):
-                fitted = grid.best(read, read.tightened())
-                if fitted.crispness < _CRISP:
-                    fitted = grid.best(fitted, read.with_corner_found().tightened())
-                self._keep(fitted, payload)
         self._loose = self._marks()
+        self._clear = np.reshape([m.centre for m in self._loose if m.score > _CLEAR], (-1, 2))
+        if len(self._loose) <= _FEW_MARKS:
+            self._read_whole()
         self._join(layouts.triples, least_timing=-1)
         self._join(layouts.pairs, least_timing=0.4)
         for corners, inverted in self._timed(self._regions()):
             if not self._overlaps(corners):
                 self._judge(grid.over_region(self._pyramid, corners, inverted), marks_seen=0)
+
+    def _read_whole(self) -> None:
+        first, _ = self._levels[0]
+        for read, payload in self._timed(decoding.read_level(self._pyramid, first)):
+            fitted = grid.best(read, read.tightened())
+            if fitted.crispness < _CRISP:
+                fitted = grid.best(fitted, read.with_corner_found().tightened())
+            self._keep(fitted, payload)
 
     def _timed(self, items: Iterable[Item]) -> Iterator[Item]:
         for item in items:
@@ -81,22 +96,23 @@ class _Search:
             yield item
 
     def _marks(self) -> list[Mark]:
-        """The marks outside the codes found so far, each once."""
+        """The marks on every level, each once."""
         suspects = [
             mark
             for number, level in self._timed(self._levels)
             for mark in marks.suspects(level, 2**number)
-            if self._is_free(mark.centre)
         ]
         kept: list[Mark] = []
-        centres = np.empty((len(suspects), 2))
+        centres = np.empty(len(suspects), complex)
+        clear = 0
         for rough in self._timed(sorted(suspects, key=lambda mark: -mark.score)):
-            if (abs(centres[: len(kept)] - rough.centre).max(1) < 2 * rough.module).any():
+            if (abs(centres[: len(kept)] - complex(*rough.centre)) < 2 * rough.module).any():
                 continue
             if mark := marks.confirm(self._pyramid, rough):
-                centres[len(kept)] = mark.centre
+                centres[len(kept)] = complex(*mark.centre)
                 kept.append(mark)
-                _check_count(len(self.found) + len(kept) // 4)
+                clear += mark.score > _CLEAR
+                _check_count(clear // 3)
         return kept
 
     def _join(
@@ -108,9 +124,17 @@ class _Search:
         free = [mark for mark in self._loose if self._is_free(mark.centre)]
         found = self._timed(arrange(self._pyramid, free))
         likely = [layout for layout in found if layout.timing > least_timing]
+        tries: Counter[Mark] = Counter()
         for layout in self._timed(sorted(likely, key=lambda layout: -layout.timing)):
-            if all(self._is_free(mark.centre) for mark in layout.marks.values()):
-                self._judge(layout.grid(self._pyramid), len(layout.marks))
+            own = layout.marks.values()
+            if all(self._is_free(mark.centre) and tries[mark] < _TRIES for mark in own):
+                tries.update(own)
+                starts = [
+                    start
+                    for start in layout.starts(self._pyramid)
+                    if not self._is_crowded(start) and start.busy_share > 0.25
+                ]
+                self._judge(layout.fit(starts) if starts else None, len(own))
 
     def _regions(self) -> Iterator[tuple[Points, bool]]:
         """The paper's blobs at every scale, and the whole picture if it could be a crop."""
@@ -131,9 +155,10 @@ class _Search:
 
     def _is_crowded(self, fitted: Grid) -> bool:
         """Whether it holds more clear marks than a code has, as tiles or a row of labels would."""
-        outline = fitted.corners.astype(np.float32)
-        clear = (mark.centre.tolist() for mark in self._loose if mark.score > 0.9)
-        return sum(cv2.pointPolygonTest(outline, centre, False) > 0 for centre in clear) > 4
+        if len(self._clear) <= 4:
+            return False
+        to_unit = geometry.homography(fitted.corners, geometry.square(-1, 1))
+        return bool((abs(geometry.project(to_unit, self._clear)).max(1) < 1).sum() > 4)
 
     def _keep(self, fitted: Grid, payload: str | None) -> None:
         if self._overlaps(fitted.corners):
