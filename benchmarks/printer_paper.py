@@ -18,10 +18,11 @@ from benchmarks import printer_baselines as baselines
 from benchmarks.printer_trials import Folder, Jobs, in_parallel
 from sourceprint.cli.common import new_app
 from sourceprint.printer import fitting, scans
+from sourceprint.printer.dataset import Dataset
 from sourceprint.printer.details import Architecture
 from sourceprint.printer.network import PSINet, device
 from sourceprint.printer.splitting import TEST, TRAINING, VALIDATION
-from sourceprint.printer.training import Dataset, usual_steps
+from sourceprint.printer.training import usual_steps
 from sourceprint.progress import silent
 
 app = new_app(__doc__)
@@ -72,8 +73,9 @@ def _trained(epochs: int, task: tuple[str, Dataset]) -> dict[str, np.ndarray]:
     printers = int(data.labels.max()) + 1
     torch.manual_seed(0)
     network = _network(name, printers)
-    parts = data.blocks(TRAINING), data.blocks(VALIDATION)
-    if name.endswith("default recipe"):
+    default = name.endswith("default recipe")
+    parts = data.blocks(TRAINING, rescans=default), data.blocks(VALIDATION)
+    if default:
         fitting.fit(network, *parts, steps=usual_steps(printers), progress=silent)
     else:
         fitting.fit_as_published(network, *parts, epochs=epochs)

@@ -14,6 +14,7 @@ from sourceprint.qr.results import Code
 MIN_SIDE = 96  # pixels: below this a module has no inside to measure
 _MOST_ACROSS = 8  # blocks along a side; on a larger code they are spread out
 _MEASURED_SIDE = 1024
+_RIM = 0.035  # of the side: not measured, since a crop or a misplaced corner can spoil it
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,14 +52,17 @@ def working_side(side: int, dpi: float | None, sampling: Sampling) -> int:
     )
 
 
-def cut(pixels: Grey, side: int, architecture: Architecture) -> Cut:
-    """Cut up the upright code in `pixels`, once it is resized to `side`."""
+def resized(pixels: Grey, side: int) -> Grey:
     method = cv2.INTER_AREA if side < len(pixels) else cv2.INTER_CUBIC
-    pixels = np.asarray(cv2.resize(pixels, (side, side), interpolation=method), np.uint8)
-    block = architecture.block
+    return np.asarray(cv2.resize(pixels, (side, side), interpolation=method), np.uint8)
+
+
+def cut(pixels: Grey, architecture: Architecture) -> Cut:
+    """Cut up an upright code that is at its working size."""
+    side, block = len(pixels), architecture.block
     across = min(int(side / block + 0.25), _MOST_ACROSS)
     starts = np.linspace(0, side - block, across).round().astype(np.int64)
-    margin = max(0, side - _MEASURED_SIDE) // 2
+    margin = max(round(side * _RIM), (side - _MEASURED_SIDE) // 2)
     middle = pixels[margin : side - margin, margin : side - margin]
     return Cut(
         blocks=np.array([pixels[y : y + block, x : x + block] for y in starts for x in starts]),

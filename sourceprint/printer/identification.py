@@ -7,7 +7,7 @@ import numpy as np
 from sourceprint.calibration import decide
 from sourceprint.printer import wording
 from sourceprint.printer.confounds import same_resolution
-from sourceprint.printer.cutting import MIN_SIDE, Cut, cut, working_side
+from sourceprint.printer.cutting import MIN_SIDE, Cut, cut, resized, working_side
 from sourceprint.printer.decision import Assessment, match_score
 from sourceprint.printer.details import Details
 from sourceprint.printer.model import PrinterSet, quoted
@@ -67,7 +67,7 @@ def _examine(model: PrinterSet, page: Page, code: Code, claimed: str | None) -> 
     side = working_side(len(pixels), dpi, details.sampling)
     if min(side, len(pixels)) < MIN_SIDE:
         return _unexamined(model, code, "too_small", claimed)
-    pieces = cut(pixels, side, details.architecture)
+    pieces = cut(resized(pixels, side), details.architecture)
     assessment = model.assess(pieces)
     difference = _capture_difference(details, page)
     basis = "other_capture" if difference else _basis(assessment)

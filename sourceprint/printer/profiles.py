@@ -10,10 +10,11 @@ from sourceprint.printer.texture import Vector
 
 Labels = NDArray[np.int64]
 
-_FOLDS = 10
-_OUTLIER = 2.5  # times the median distance: a defaced or misfiled code
-_LEAST_SPREAD = 0.55
-_POOLED_CODES = 20  # how much the other printers' spread counts beside a printer's own
+_FOLDS = 10  # of each printer's sheets
+_OUTLIER = 2.5  # times the median distance
+_LEAST_DRIFT, _UNSEEN_DRIFT = 0.1, 1.5  # variances, in the measurements' units
+_LEAST_SPREAD, _ONE_SHEET_SPREAD = 0.4, 0.6
+_POOLED_SHEETS = 10  # how much the other printers' spread counts beside a printer's own
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,41 +43,51 @@ class Profiles:
         return cls(arrays["means"], arrays["whitening"], arrays["spreads"])
 
 
-def fit(textures: Vector, labels: Labels, sheets: Labels) -> tuple[Profiles, Vector]:
-    """The profiles, and each code's distances from profiles that were fitted without its sheet."""
+def fit(
+    textures: Vector, labels: Labels, sheets: Labels, shifts: Vector
+) -> tuple[Profiles, Vector]:
+    """The profiles, and each code's distances from profiles that were fitted without its sheet.
+
+    `shifts` are differences in texture that a second scan of the same paper could bring.
+    """
+    owners = [labels == label for label in np.unique(labels)]
     folds = np.zeros(len(labels), np.int64)
-    counts = []
-    for label in np.unique(labels):
-        own = labels == label
+    counts = np.array([len(set(sheets[own])) for own in owners])
+    for number, own in enumerate(owners):
         rank = np.unique(sheets[own], return_inverse=True)[1]
-        counts.append(rank.max() + 1)
-        folds[own] = (rank if rank.any() else np.arange(own.sum())) % _FOLDS
+        folds[own] = number * _FOLDS + (rank if rank.any() else np.arange(own.sum())) % _FOLDS
     # Few sheets hide how a printer drifts, so they get more of the drift that is usual.
-    drift = 0.15 + 1 / min(counts) ** 2
-    held_out = np.zeros((len(labels), len(counts)))
+    drift = _LEAST_DRIFT + _UNSEEN_DRIFT / np.median(counts) ** 3
+    allowance = shifts.T @ shifts / len(shifts) + drift * np.eye(textures.shape[1])
+    usual = _usual(textures, labels, allowance)
+    held_out = np.zeros((len(labels), len(owners)))
     for fold in np.unique(folds):
-        kept = folds != fold
-        held_out[~kept] = _robust(textures[kept], labels[kept], drift).distances(textures[~kept])
-    own_distances = held_out[np.arange(len(labels)), labels]
-    medians = [np.median(own_distances[labels == label]) for label in np.unique(labels)]
-    share = np.bincount(labels) / (np.bincount(labels) + _POOLED_CODES)
-    spreads = (share * medians + (1 - share) * np.median(own_distances)).clip(_LEAST_SPREAD)
-    return replace(_robust(textures, labels, drift), spreads=spreads), held_out / spreads
+        kept = (folds != fold) & usual
+        without = _gaussians(textures[kept], labels[kept], allowance)
+        held_out[folds == fold] = without.distances(textures[folds == fold])
+    # A mean of one sheet fewer is further from a new sheet than the whole profile's will be.
+    held_out *= np.where(counts > 1, np.sqrt(1 - 1 / counts**2), 1)
+    medians = np.array([np.median(held_out[own, number]) for number, own in enumerate(owners)])
+    share = counts / (counts + _POOLED_SHEETS)
+    spreads = share * medians + (1 - share) * np.median(medians)
+    spreads = spreads.clip(np.where(counts > 1, _LEAST_SPREAD, _ONE_SHEET_SPREAD))
+    profiles = _gaussians(textures[usual], labels[usual], allowance)
+    return replace(profiles, spreads=spreads), held_out / spreads
 
 
-def _robust(textures: Vector, labels: Labels, drift: float) -> Profiles:
-    distances = _gaussians(textures, labels, drift).distances(textures)
+def _usual(textures: Vector, labels: Labels, allowance: Vector) -> NDArray[np.bool_]:
+    """Which codes are not far off the rest of their printer's, as defaced or misfiled ones are."""
+    distances = _gaussians(textures, labels, allowance).distances(textures)
     own = distances[np.arange(len(labels)), labels]
     medians = np.array([np.median(own[labels == label]) for label in np.unique(labels)])
-    usual = own <= _OUTLIER * medians[labels].clip(_LEAST_SPREAD)
-    return _gaussians(textures[usual], labels[usual], drift)
+    return np.asarray(own <= _OUTLIER * medians[labels].clip(_LEAST_SPREAD))
 
 
-def _gaussians(textures: Vector, labels: Labels, drift: float) -> Profiles:
+def _gaussians(textures: Vector, labels: Labels, allowance: Vector) -> Profiles:
     means = np.array([textures[labels == label].mean(0) for label in np.unique(labels)])
     residues = textures - means[labels]
     count, size = textures.shape
     covariance = residues.T @ residues / max(count - len(means), 1)
     shrinkage = size / (count + size)
-    covariance = (1 - shrinkage) * covariance + np.diag(shrinkage * covariance.diagonal() + drift)
+    covariance += shrinkage * (np.diag(covariance.diagonal()) - covariance) + allowance
     return Profiles(means, np.linalg.cholesky(np.linalg.inv(covariance)), np.ones(len(means)))

@@ -15,31 +15,26 @@ Vector = NDArray[np.float64]
 
 _QUIET = 0.002  # of the contrast: about the rounding of 8-bit pixels, added before any logarithm
 _CLEAR = 2.5  # pixels from an edge, beyond which ink and paper count as solid
+_ALONE = 6  # pixels of ink before an edge, and of paper after it
+_LIGHTING = 49  # pixels: slower changes in the ink are put down to the lighting
+_FAINT_BAND = 0.003  # of the contrast
 _BAND_PERIODS = (48, 24, 12, 8, 5, 3)  # pixels
 
 
 def levels(pixels: Grey) -> tuple[float, float]:
     """The brightness of solid ink and of bare paper, at least one level apart."""
-    low, high = np.percentile(pixels[::2, ::2], (10, 90))
-    counts = np.bincount(pixels.ravel(), minlength=256) + 1e-6
-    quarter = (high - low) / 4
+    light = cv2.GaussianBlur(pixels, (0, 0), 1) > np.percentile(pixels[::2, ::2], (10, 90)).mean()
     ink, paper = (
-        float(np.average(np.arange(256), weights=counts * side))
-        for side in (np.arange(256) <= low + quarter, np.arange(256) >= high - quarter)
+        float(pixels[depth >= min(_CLEAR, depth.max())].mean())
+        for depth in (_depth(~light), _depth(light))
     )
     return ink, max(paper, ink + 1)
 
 
-def stretched(pixels: Grey) -> Plane:
-    """Ink at 0 and paper at 1, whatever the exposure."""
-    ink, paper = levels(pixels)
-    return np.asarray((pixels.astype(np.float32) - ink) / (paper - ink), np.float32)
-
-
 def measure(pixels: Grey) -> Vector:
     """The measurements of an upright code, each in units of its usual drift between sheets."""
-    plane = stretched(pixels)
     ink, paper = levels(pixels)
+    plane = np.asarray((pixels.astype(np.float32) - ink) / (paper - ink), np.float32)
     light = _blur(plane, 1) > 0.5
     return np.concatenate(
         [
@@ -92,6 +87,10 @@ def _side(plane: Plane, light: NDArray[np.bool_]) -> list[float]:
     near = cv2.dilate(starts, np.ones((1, 3), np.uint8))
     straight = np.logical_and(cv2.erode(near, np.ones((7, 1), np.uint8)), starts)
     rows, columns = np.nonzero(straight[3:-3, 3:-3])
+    # Another edge close by would make the size of the modules show.
+    reach = (columns[:, None] + 3 + np.arange(-_ALONE, _ALONE)).clip(0, plane.shape[1] - 1)
+    alone = (light[rows[:, None] + 3, reach] == (np.arange(2 * _ALONE) >= _ALONE)).all(1)
+    rows, columns = rows[alone], columns[alone]
     if not len(rows):
         return [0] * 6
     across = columns[:, None] + np.arange(6)
@@ -127,14 +126,21 @@ def _solid(plane: Plane, region: NDArray[np.bool_]) -> Vector:
 
 
 def _banding(plane: Plane, solid: NDArray[np.bool_]) -> Vector:
-    """The strength of stripes in the ink, along either axis, in a few ranges of wavelength."""
-    residue = (plane - plane[solid].mean() if solid.any() else plane) * solid
-    powers = []
-    for axis in (0, 1):
-        profile = residue.sum(axis) / (solid.sum(axis) + 0.1 * len(solid))
-        power = abs(np.fft.rfft(profile, 1024)) ** 2 / (1024 * len(profile))
-        powers.append(np.add.reduceat(power, [1024 // period for period in _BAND_PERIODS]))
-    return np.asarray(np.log(np.sqrt(np.sum(powers, axis=0)) + _QUIET / 4) / 0.08)
+    """The strength of stripes in the ink, along either axis, in a few ranges of wavelength.
+
+    A stripe crosses both halves of the code and grain does not, so only what they share counts.
+    """
+    power = np.zeros(len(_BAND_PERIODS))
+    ink, share = (cv2.blur(each, (_LIGHTING,) * 2) for each in (plane * solid, solid.astype("f")))
+    even = (plane - ink / (share + 1e-6)) * solid
+    for residue, mask in ((even, solid), (even.T, solid.T)):
+        first, second = (
+            np.fft.rfft(half.sum(0) / max(1, inked.sum(0).mean()), 1024)
+            for half, inked in zip(np.array_split(residue, 2), np.array_split(mask, 2), strict=True)
+        )
+        shared = (first * second.conj()).real / (1024 * len(plane))
+        power += np.add.reduceat(shared, [1024 // period for period in _BAND_PERIODS])
+    return np.asarray(np.log(power.clip(0) + _FAINT_BAND**2) / 2 / 0.08)
 
 
 def _depth(region: NDArray[np.bool_]) -> Plane:

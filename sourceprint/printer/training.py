@@ -1,7 +1,6 @@
 """From a folder of scans to a `PrinterSet`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +8,11 @@ import torch
 
 from sourceprint.errors import BadInputError
 from sourceprint.models import Card
-from sourceprint.printer import confounds, decision, evaluation, fitting, profiles, splitting
-from sourceprint.printer.cutting import MIN_SIDE, Cut, cut, working_side
-from sourceprint.printer.details import Architecture, Decision, Details, Epoch, Recipe, Sampling
+from sourceprint.printer import confounds, decision, evaluation, fitting, profiles
+from sourceprint.printer.dataset import Dataset
+from sourceprint.printer.details import Architecture, Decision, Details, Epoch, Recipe
 from sourceprint.printer.model import PrinterSet, find_printer
 from sourceprint.printer.network import Frozen, PSINet
-from sourceprint.printer.profiles import Labels
 from sourceprint.printer.scans import Scans, read
 from sourceprint.printer.splitting import TEST, TRAINING, VALIDATION
 from sourceprint.printer.texture import Vector
@@ -22,44 +20,7 @@ from sourceprint.progress import Progress, silent
 from sourceprint.store import checked_name
 
 MIN_CODES = 10
-_PAPER_SIZE = 256
 _STEPS_A_PRINTER, _STEP_RANGE = 400, (1000, 3200)
-
-
-@dataclass(frozen=True, eq=False)
-class Dataset:
-    """Every code cut up, with its printer's number, its sheet's, and the part that it is in."""
-
-    cuts: list[Cut]
-    labels: Labels
-    sheets: Labels
-    parts: Labels
-    sampling: Sampling
-
-    @classmethod
-    def of(cls, scans: Scans, architecture: Architecture, recipe: Recipe, seed: int) -> "Dataset":
-        paper = recipe == "paper"
-        sampling = Sampling(size=_PAPER_SIZE) if paper else confounds.sampling(scans)
-        sides = (working_side(len(s.pixels), s.pixel_dpi, sampling) for s in scans.samples)
-        cuts = [
-            cut(sample.pixels, max(side, MIN_SIDE), architecture)
-            for sample, side in zip(scans.samples, sides, strict=True)
-        ]
-        labels = np.array([scans.printers.index(sample.printer) for sample in scans.samples])
-        sheets = splitting.sheets(scans.samples)
-        parts = splitting.split(labels, sheets, seed=seed, by_code=paper)
-        return cls(cuts, labels, sheets, parts, sampling)
-
-    def cuts_of(self, part: int) -> list[Cut]:
-        return [self.cuts[index] for index in np.flatnonzero(self.parts == part)]
-
-    def blocks(self, part: int) -> fitting.Blocks:
-        return fitting.Blocks.of(self.cuts_of(part), self.labels[self.parts == part].tolist())
-
-    @property
-    def same_sheet(self) -> bool:
-        tested = self.parts == TEST
-        return bool(np.isin(self.sheets[tested], self.sheets[~tested]).any())
 
 
 def train(
@@ -124,7 +85,7 @@ def train(
         details=details.model_dump(mode="json"),
     )
     # With the rates counted, the test sheets can add what they show of each printer's drift.
-    final, _ = profiles.fit(textures, data.labels, data.sheets)
+    final, _ = profiles.fit(textures, data.labels, data.sheets, data.shifts)
     progress("Calibrating", 1, 1)
     return PrinterSet(card, {**network.arrays(), **final.arrays()})
 
@@ -146,7 +107,8 @@ def _check_enough(scans: Scans) -> None:
 def _fit(
     network: PSINet, data: Dataset, recipe: Recipe, steps: int | None, progress: Progress
 ) -> list[Epoch]:
-    training, validation = data.blocks(TRAINING), data.blocks(VALIDATION)
+    training = data.blocks(TRAINING, rescans=recipe == "default")
+    validation = data.blocks(VALIDATION)
     if recipe == "paper":
         return fitting.fit_as_published(network, training, validation, progress=progress)
     usual = usual_steps(data.labels.max() + 1)
@@ -159,7 +121,7 @@ def _calibrate(
     """Fit the decision without the test codes, then assess them."""
     known = data.parts != TEST
     labels, validating = data.labels[known], data.parts[known] == VALIDATION
-    fitted, held_out = profiles.fit(textures[known], labels, data.sheets[known])
+    fitted, held_out = profiles.fit(textures[known], labels, data.sheets[known], data.shifts)
     evidences = [
         decision.evidence(network(code.inputs()), distances)
         for code, distances in zip(data.cuts_of(VALIDATION), held_out[validating], strict=True)

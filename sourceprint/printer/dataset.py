@@ -1,0 +1,73 @@
+"""A folder's codes, cut up and divided for training."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sourceprint.printer import confounds, splitting
+from sourceprint.printer.cutting import MIN_SIDE, Cut, cut, resized, working_side
+from sourceprint.printer.details import Architecture, Recipe, Sampling
+from sourceprint.printer.fitting import Blocks
+from sourceprint.printer.profiles import Labels
+from sourceprint.printer.rescans import rescanned
+from sourceprint.printer.scans import Scans
+from sourceprint.printer.splitting import TEST, TRAINING
+from sourceprint.printer.texture import Vector
+
+_PAPER_SIZE = 256
+_RESCANS = (50, 600)  # one for each training code, within this range
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Every code, with its printer's number, its sheet's, and the part that it is in.
+
+    Attributes:
+        rescans: changed copies of training codes, each with its original's place.
+    """
+
+    cuts: list[Cut]
+    labels: Labels
+    sheets: Labels
+    parts: Labels
+    rescans: list[tuple[int, Cut]]
+    sampling: Sampling
+
+    @classmethod
+    def of(cls, scans: Scans, architecture: Architecture, recipe: Recipe, seed: int) -> "Dataset":
+        paper = recipe == "paper"
+        sampling = Sampling(size=_PAPER_SIZE) if paper else confounds.sampling(scans)
+        pixels = [
+            resized(s.pixels, max(MIN_SIDE, working_side(len(s.pixels), s.pixel_dpi, sampling)))
+            for s in scans.samples
+        ]
+        labels = np.array([scans.printers.index(sample.printer) for sample in scans.samples])
+        sheets = splitting.sheets(scans.samples)
+        parts = splitting.split(labels, sheets, seed=seed, by_code=paper)
+        random = np.random.default_rng(seed)
+        training = random.permutation(np.flatnonzero(parts == TRAINING))
+        originals = np.resize(training, np.clip(len(training), *_RESCANS)).tolist()
+        rescans = [
+            (place, cut(rescanned(pixels[place], number, random), architecture))
+            for number, place in enumerate(originals)
+        ]
+        cuts = [cut(each, architecture) for each in pixels]
+        return cls(cuts, labels, sheets, parts, rescans, sampling)
+
+    def cuts_of(self, part: int) -> list[Cut]:
+        return [self.cuts[place] for place in np.flatnonzero(self.parts == part)]
+
+    def blocks(self, part: int, *, rescans: bool = False) -> Blocks:
+        chosen = [(int(place), self.cuts[place]) for place in np.flatnonzero(self.parts == part)]
+        places, cuts = zip(*chosen, *(self.rescans if rescans else ()), strict=True)
+        return Blocks.of(cuts, self.labels[list(places)].tolist())
+
+    @property
+    def shifts(self) -> Vector:
+        """How each rescan's texture differs from its original's."""
+        return np.array([copy.texture - self.cuts[place].texture for place, copy in self.rescans])
+
+    @property
+    def same_sheet(self) -> bool:
+        tested = self.parts == TEST
+        return bool(np.isin(self.sheets[tested], self.sheets[~tested]).any())
