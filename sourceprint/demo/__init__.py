@@ -1,0 +1,1 @@
+"""The demo: simulated devices and evidence, run through the real pipeline."""

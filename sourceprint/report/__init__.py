@@ -1,0 +1,1 @@
+"""How results are shown: the figures, wording and markup of pages, reports and tables."""

@@ -1,0 +1,88 @@
+"""What every page is made of.
+
+Streamlit reads most labels as Markdown. So users' text goes through `draw`, which escapes it, or
+into a select box, a table or a code block, which take plain text.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from sourceprint.report import markup
+from sourceprint.serving.access import Access, Visitor
+
+
+def visitor() -> Visitor:
+    return Access.current().visitor(st.user.to_dict())
+
+
+def draw(part: str, *arguments: object, **options: object) -> None:
+    """One of the parts that pages share with reports."""
+    if html := markup.part(part, *arguments, **options).strip():
+        st.html(html)
+
+
+def heading(title: str, purpose: str) -> None:
+    st.title(title, anchor=False)
+    draw("text", purpose, "sp-purpose")
+
+
+def section(title: str) -> None:
+    st.subheader(title, anchor=False)
+
+
+def error(sentence: str, about: str | None = None) -> None:
+    draw("notice", sentence, "error", about and f"{about}:")
+
+
+def empty(title: str, advice: str) -> None:
+    """What stands where a result will be."""
+    with st.container(key="empty", gap="xsmall"):
+        draw("text", title, "sp-empty")
+        draw("text", advice)
+
+
+def link(path: str, label: str, **query: str) -> None:
+    """A link to another page, if this visitor has it."""
+    if target := st.session_state["pages"].get(path):
+        st.page_link(target, label=label, icon=":material/arrow_forward:", query_params=query)
+
+
+def chart(figure: go.Figure, key: str, *, zoom: bool = False, **options: Any) -> None:
+    tools = {"modeBarButtons": [["zoom2d", "pan2d", "resetScale2d"]], "displaylogo": False}
+    settings = tools if zoom else {"displayModeBar": False}
+    st.plotly_chart(figure, key=key, theme=None, config=settings, **options)
+
+
+def choose(
+    label: str,
+    options: Sequence[str],
+    parameter: str,
+    *,
+    default: str | None = None,
+    shown: Callable[[str], str] = str,
+    placeholder: str | None = None,
+) -> str | None:
+    """A select box that keeps its choice in the address.
+
+    Streamlit's own binding leaves a default out of the address and swaps an unknown value for the
+    default in silence. Either would let a link check a photo against another camera.
+    """
+    key = f"choice-{parameter}"
+    wanted = st.query_params.get(parameter, default)
+
+    def keep() -> None:
+        if (choice := st.session_state[key]) is None:
+            st.query_params.pop(parameter, None)
+        else:
+            st.query_params[parameter] = choice
+
+    st.session_state[key] = wanted if wanted in options else None
+    chosen = st.selectbox(label, options, None, shown, key, on_change=keep, placeholder=placeholder)
+    if chosen is not None and st.query_params.get(parameter) != chosen:
+        keep()
+    if chosen is None and wanted is not None:
+        error(f"“{wanted}” is not available here: choose from the list.")
+    return chosen

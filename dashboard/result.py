@@ -1,0 +1,109 @@
+"""One exhibit: the verdict, then where the evidence lies, then how often such a score is wrong."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from sourceprint.findings import Claim
+from sourceprint.report import figures
+from sourceprint.report.cases import Case, Exhibit, Preview
+from sourceprint.report.layout import RateAxis
+from sourceprint.report.methods import Look
+
+from . import page
+
+_OPACITY = 50
+_TALLEST = 32  # rem
+
+
+def show(case: Case, exhibit: Exhibit) -> None:
+    source = exhibit.provenance
+    page.draw("verdict", exhibit.outcome, exhibit.reasons[0], case.file, source, exhibit.number)
+    sheet = next((each for each in case.sheets if exhibit.number in each.outlines), None)
+    left, *middle, right = st.columns([7, 5, 8] if sheet else [3, 2], gap="medium")
+    if sheet:
+        with middle[0]:
+            page.section(f"Page {sheet.number}")
+            figure = figures.page(sheet, exhibit.number)
+            _framed(figure, sheet.preview, "page", "The page, with each code outlined")
+    with right:
+        page.section("Why")
+        if exhibit.claim:
+            page.draw("scores", exhibit.claim, exhibit.expected)
+        page.draw("sentences", exhibit.reasons[1:])
+        if exhibit.placement:
+            page.section("Edits found")
+            page.draw("placement", exhibit.placement)
+        if exhibit.probabilities:
+            page.section("Among the known printers")
+            page.draw("probabilities", exhibit)
+    with left:
+        page.section("Where the evidence lies")
+        _heatmap(exhibit)
+    page.section("How the score compares")
+    if (claim := exhibit.claim) and claim.roc:
+        page.draw("trials", claim.roc, exhibit.look, source.simulated)
+        page.draw("strip", claim.roc, exhibit.look, claim)
+        _roc(claim, exhibit.look, f"{source.sha256}-{exhibit.number}-{claim.score}")
+    else:
+        page.draw("no_rate", exhibit.look)
+    page.section("What was checked")
+    page.draw("identity", case, exhibit)
+
+
+def _framed(figure: go.Figure, preview: Preview, key: str, description: str) -> None:
+    """A figure over a picture, which keeps the picture's shape at any width."""
+    width, height = preview.size
+    shape = f"aspect-ratio: {width} / {height}; max-width: {_TALLEST * width / height:.1f}rem"
+    st.html(f"<style>.st-key-frame-{key} {{ {shape} }}</style>")
+    with st.container(key=f"frame-{key}"):
+        page.chart(figure, key, zoom=True, height="stretch", alt=description)
+
+
+@st.fragment
+def _heatmap(exhibit: Exhibit) -> None:
+    figure = figures.heatmap(exhibit, st.session_state.get("opacity", _OPACITY) / 100)
+    _framed(figure, exhibit.preview, "heatmap", exhibit.caption)
+    page.draw("legend", exhibit)
+    if exhibit.patches:
+        st.slider("Heatmap opacity", 0, 100, _OPACITY, 5, "%d%%", key="opacity", width=320)
+
+
+@st.fragment
+def _roc(claim: Claim, look: Look, identity: str) -> None:
+    """The curve and its lookup. The ROC came with the result, so neither asks the server."""
+    assert claim.roc and claim.rates
+    typed, curve = f"lookup-{identity}", f"roc-{identity}"
+
+    def take_click() -> None:
+        for point in st.session_state[curve].selection.points:
+            st.session_state[typed] = point["customdata"][0]
+
+    left, right = st.columns([3, 2], gap="medium")
+    with right:
+        st.session_state.setdefault(typed, claim.score)
+        score = st.number_input(
+            "Look up a score: type one, or click the curve",
+            step=1.0 if look.subject == "camera" else 0.05,
+            format="%.2f",
+            key=typed,
+        )
+        point = claim.roc.lookup(score)
+        page.draw("lookup", point, claim.roc, look)
+    with left:
+        scale = st.segmented_control(
+            "FPR axis",
+            ["Linear", "Log"],
+            default="Linear",
+            required=True,
+            key="axis",
+            bind="query-params",
+            label_visibility="collapsed",
+        )
+        axis = RateAxis.logarithmic(claim.roc) if scale == "Log" else RateAxis()
+        figure = figures.roc_curve(claim.roc, look, axis)
+        figures.mark(figure, claim.rates, axis, f"This {look.unit}", "diamond")
+        if score != claim.score:
+            figures.mark(figure, point, axis, "Looked up", "circle-open")
+        figures.shade_intervals(figure, point, axis)
+        options = {"on_select": take_click, "selection_mode": "points", "alt": "The ROC curve"}
+        page.chart(figure, curve, zoom=False, height=330, **options)

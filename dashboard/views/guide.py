@@ -1,0 +1,96 @@
+"""The guided demo: one example for each kind of answer, checked live."""
+
+import streamlit as st
+from filelock import Timeout
+
+from sourceprint.demo import tour
+from sourceprint.demo.tour import STOPS, Stop
+from sourceprint.errors import UnknownModelError
+from sourceprint.models import Subject
+from sourceprint.report.cases import Case
+from sourceprint.store import Entry
+
+from .. import batch, checks, page, result
+
+
+def show() -> None:
+    purpose = "Pick an example. The cameras and printers are simulated; each check runs live."
+    page.heading("A guided demo", purpose)
+    name = _choose()
+    stop = STOPS[name]
+    page.draw("text", stop.story, "sp-story")
+    if not (model := _model(stop)):
+        return
+    if name == "swap":
+        _swap(model)
+    case = checks.once((name, model.active), lambda: _ask(stop, model))
+    for exhibit in case.exhibits:
+        result.show(case, exhibit)
+    batch.downloads([case])
+    if stop.model != tour.PRINTERS:
+        page.draw("text", tour.CREDIT, "sp-small")
+
+
+def _choose() -> str:
+    def keep() -> None:
+        st.query_params["example"] = st.session_state["example"]
+
+    wanted = st.query_params.get("example", "")
+    st.session_state["example"] = wanted if wanted in STOPS else next(iter(STOPS))
+    chosen = st.pills(
+        "Example",
+        list(STOPS),
+        format_func=lambda name: STOPS[name].title,
+        required=True,
+        key="example",
+        on_change=keep,
+        label_visibility="collapsed",
+        wrap=True,
+    )
+    return str(chosen)
+
+
+def _model(stop: Stop) -> Entry | None:
+    subject: Subject = "printer" if stop.model == tour.PRINTERS else "camera"
+    training = subject == "printer" and _training()
+    try:
+        return page.visitor().store().find(subject, stop.model)
+    except UnknownModelError:
+        if training:
+            advice = "That happens on the first start only. The result will appear here."
+            page.empty("The demo’s printer set is still being trained", advice)
+            _await_training()
+        else:
+            page.empty(f"“{stop.model}” is not in use", "Start the demo again to bring it back.")
+        return None
+
+
+def _training() -> bool:
+    try:
+        with tour.training_lock().acquire(timeout=0):
+            return False
+    except Timeout:
+        return True
+
+
+@st.fragment(run_every=2)
+def _await_training() -> None:
+    if not _training():
+        st.rerun()
+
+
+def _swap(model: Entry) -> None:
+    visitor = page.visitor()
+    other = next((each for each in reversed(model.versions) if each != model.active), None)
+    if visitor.is_operator and other:
+        label = f"Swap to version {other}"
+        st.button(label, type="primary", on_click=visitor.store().activate, args=(model, other))
+    else:
+        st.button("Check again", on_click=checks.forget)
+        st.caption("The presenter can swap versions with `sourceprint models activate`.")
+
+
+def _ask(stop: Stop, model: Entry) -> Case:
+    if model.subject == "printer":
+        return checks.scan(model, tour.OFFICIAL, stop.file, tour.evidence(stop))
+    return checks.photo(model, stop.file, tour.evidence(stop))

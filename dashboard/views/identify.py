@@ -1,0 +1,67 @@
+"""Which enrolled camera took this photo, if any?"""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from sourceprint.errors import BadInputError
+from sourceprint.findings import Identification
+from sourceprint.images import Picture
+from sourceprint.report import cases, wording
+from sourceprint.report.cases import Case, Preview
+
+from .. import batch, checks, inputs, page, result
+
+
+def show() -> None:
+    page.heading("Identify a camera", "Which of the enrolled cameras took this photo, if any?")
+    if not (cameras := inputs.available("camera")):
+        return
+    if not (upload := st.file_uploader("Photo", key="unknown")):
+        checks.forget()
+        searched = wording.count(len({camera.name for camera in cameras}), "enrolled camera")
+        page.empty("Upload a photo", f"It is checked against {searched}. Uploads are not kept.")
+        return
+    try:
+        answer, shown = checks.once(upload.file_id, lambda: _ask(upload.name, upload.getvalue()))
+    except BadInputError as error:
+        page.error(str(error), upload.name)
+        return
+    if isinstance(shown, Case):
+        result.show(shown, shown.exhibits[0])
+    else:
+        page.draw("verdict", wording.NOT_IDENTIFIED, answer.reasons[0], upload.name)
+        left, right = st.columns([3, 2], gap="large")
+        with left:
+            page.draw("photo", shown)
+        with right:
+            page.draw("sentences", answer.reasons[1:])
+    _candidates(answer)
+    if isinstance(shown, Case):
+        batch.downloads([shown])
+
+
+def _ask(file: str, data: bytes) -> tuple[Identification, Case | Preview]:
+    answer = page.visitor().client().identify(data)
+    if answer.finding is None:
+        return answer, Preview.of_picture(Picture(data))
+    case = cases.of_photo(file, Picture(data), answer.finding)
+    reasons = tuple(dict.fromkeys((*answer.reasons, *answer.finding.reasons[1:])))
+    return answer, replace(case, exhibits=[replace(case.exhibits[0], reasons=reasons)])
+
+
+def _candidates(answer: Identification) -> None:
+    """In name order: a ranking would make a suspect of whichever camera came first."""
+    page.section("Every camera that was tried")
+    rows = [
+        {
+            "Camera": each.camera + (" (simulated)" if each.simulated else ""),
+            "Version": each.version,
+            "Verdict": each.verdict.capitalize(),
+            "Score": each.score,
+            "Needed for a match": each.threshold,
+        }
+        for each in sorted(answer.candidates, key=lambda each: each.camera.casefold())
+    ]
+    with st.container(height=400 if len(rows) > 10 else "content", border=False):
+        page.draw("table", rows)

@@ -1,0 +1,121 @@
+"""The demo's stops, and where their files are."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock
+
+from sourceprint.errors import DamagedArchiveError
+from sourceprint.home import home, private_folder
+from sourceprint.store import Entry, Store
+
+REPORTER = "Reporter’s camera"
+COLLEAGUE = "Colleague’s camera"
+PRINTERS = "Ticket office"
+MODELS = {REPORTER, COLLEAGUE, PRINTERS}
+AUTHOR = "the demo"  # in the log of changes
+OFFICIAL = "press-a"
+
+CREDIT = (
+    "The scenes are scikit-learn’s two sample photos, by the Flickr users danielbuechele and "
+    "vultilion (CC BY 2.0), enlarged, cropped and passed through simulated sensors."
+)
+EVIDENCE = "evidence-1"  # the number is the folder's format version
+
+
+class Stop(NamedTuple):
+    """One example. The story says how it was made, and the verdict is left to the server."""
+
+    title: str
+    file: str
+    story: str
+    model: str = REPORTER
+
+
+STOPS = {
+    "genuine": Stop(
+        "Genuine",
+        "pavilion.jpg",
+        "A reporter sends in a photo straight from their camera, which the newsroom has enrolled.",
+    ),
+    "borrowed": Stop(
+        "Borrowed",
+        "dahlia.jpg",
+        "This one was taken with a colleague’s camera of the very same model, so its metadata "
+        "gives nothing away.",
+    ),
+    "degraded": Stop(
+        "Too degraded",
+        "thumbnail.jpg",
+        "The reporter did take this one, but all that is left is a tiny thumbnail from a web page.",
+    ),
+    "shared": Stop(
+        "Shared copy",
+        "forwarded.jpg",
+        "The reporter’s photo after a messenger: cropped, shrunk, recompressed and stripped of "
+        "its metadata.",
+    ),
+    "suspect": Stop(
+        "Suspect copy",
+        "reposted.jpg",
+        "The colleague’s photo after the same messenger. With only a copy, how far can the "
+        "verdict go?",
+    ),
+    "pasted": Stop(
+        "Pasted region",
+        "two-dahlias.jpg",
+        "The reporter photographed one flower. The second was pasted in from another camera.",
+    ),
+    "label": Stop(
+        "Official label",
+        "ticket.pdf",
+        f"A scanned ticket that is said to come from the official press, “{OFFICIAL}”, and does.",
+        PRINTERS,
+    ),
+    "forged": Stop(
+        "Forged label",
+        "forged-ticket.pdf",
+        "The same code, run off on an inkjet. Any phone reads the same text from both.",
+        PRINTERS,
+    ),
+    "swap": Stop(
+        "Live swap",
+        "forwarded.jpg",
+        "The camera was enrolled twice, the second time from more photos. Swap the versions "
+        "while the server runs: each answer names the one that gave it.",
+    ),
+}
+
+
+def demo_home() -> Path:
+    """The demo's own home, so that its models and the user's never meet."""
+    return home() / "demo"
+
+
+def is_here() -> bool:
+    """Whether this process runs in the demo's home."""
+    return (home() / EVIDENCE).is_dir()
+
+
+def evidence(stop: Stop) -> bytes:
+    return (home() / EVIDENCE / stop.file).read_bytes()
+
+
+def training_lock() -> FileLock:
+    """Held while the demo's printer set is being trained."""
+    return FileLock(private_folder("run") / "demo-printers.lock", mode=0o600)
+
+
+def share_only_its_own(store: Store) -> None:
+    """A real camera that someone tried out in the demo must never face a room."""
+    for entry in store.entries():
+        if entry.shared != (own := _is_its_own(store, entry)):
+            store.share(entry, own)
+
+
+def _is_its_own(store: Store, entry: Entry) -> bool:
+    cards = (store.card(entry, version) for version in entry.versions)
+    try:
+        return entry.name in MODELS and all(card.simulated for card in cards)
+    except DamagedArchiveError:
+        return False

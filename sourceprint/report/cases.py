@@ -1,0 +1,149 @@
+"""Results with their pictures, in the one shape that pages, reports and tables draw."""
+
+import base64
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from PIL import ExifTags, Image
+
+from sourceprint.findings import (
+    Box,
+    Claim,
+    Corners,
+    Finding,
+    Patch,
+    Placement,
+    Provenance,
+)
+from sourceprint.images import Picture
+from sourceprint.report import wording
+from sourceprint.report.methods import LOOKS, Look
+
+PREVIEW = 1400  # pixels along the longer side
+_SERIALS = {
+    "Camera serial number": ExifTags.Base.BodySerialNumber,
+    "Lens serial number": ExifTags.Base.LensSerialNumber,
+}
+
+
+@dataclass(frozen=True)
+class Preview:
+    """A small JPEG with no metadata, as a `data:` address. Positions on it count `size` pixels."""
+
+    source: str
+    size: tuple[int, int]
+
+    @classmethod
+    def of(cls, image: Image.Image, size: tuple[int, int]) -> "Preview":
+        file = io.BytesIO()
+        image.save(file, "JPEG", quality=82)
+        return cls(f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}", size)
+
+    @classmethod
+    def of_picture(cls, picture: Picture) -> "Preview":
+        return cls.of(picture.preview(PREVIEW), picture.size)
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """One answer: about a photo, or about one code of a scan.
+
+    Attributes:
+        claim: None when nothing could be scored.
+        caption: how to read the heatmap.
+        facts: what identifies the exhibit within its file.
+        columns: its row of a batch's table, after the file and the verdict.
+        number: a code's, counted through its file.
+    """
+
+    outcome: wording.Outcome
+    reasons: tuple[str, ...]
+    provenance: Provenance
+    look: Look
+    claim: Claim | None
+    preview: Preview
+    patches: Sequence[Patch]
+    caption: str
+    facts: Mapping[str, str]
+    columns: Mapping[str, object]
+    number: int | None = None
+    expected: float | None = None
+    regions: Sequence[Box] = ()
+    placement: Placement | None = None
+    probabilities: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A page of a scan. `outlines` holds each code's corners, by its number in the file."""
+
+    number: int
+    preview: Preview
+    outlines: Mapping[int, Corners]
+
+
+@dataclass(frozen=True)
+class Case:
+    """One file: its exhibits, or else why it has none.
+
+    Attributes:
+        notes: what concerns the file as a whole.
+        private: its GPS position and serial numbers, which a report shows only when asked.
+    """
+
+    file: str
+    exhibits: Sequence[Exhibit] = ()
+    error: str | None = None
+    notes: Sequence[str] = ()
+    provenance: Provenance | None = None
+    sheets: Sequence[Sheet] = ()
+    private: Mapping[str, str] = field(default_factory=dict)
+
+
+def of_photo(file: str, picture: Picture, finding: Finding) -> Case:
+    width, height = finding.size
+    exhibit = Exhibit(
+        outcome=wording.of_finding(finding),
+        reasons=finding.reasons,
+        provenance=finding,
+        look=LOOKS[finding.method],
+        claim=finding,
+        preview=Preview.of_picture(picture),
+        patches=finding.patches,
+        caption=wording.heatmap_caption(finding),
+        facts={"Size": f"{width:,} × {height:,} pixels"},
+        columns={
+            "Expected score": finding.expected_score,
+            "Edits found": finding.placement.description if finding.placement else None,
+        },
+        expected=finding.expected_score,
+        regions=finding.foreign_regions,
+        placement=finding.placement,
+    )
+    return Case(file, [exhibit], provenance=finding, private=_private(picture))
+
+
+def _private(picture: Picture) -> dict[str, str]:
+    try:
+        tags = picture.exif.get_ifd(ExifTags.IFD.Exif)
+        position = _position(picture.exif.get_ifd(ExifTags.IFD.GPSInfo))
+    except (SyntaxError, ValueError, TypeError, OSError):
+        return {"GPS position and serial numbers": "The metadata is damaged"}
+    found = {"GPS position": position, **{name: tags.get(tag) for name, tag in _SERIALS.items()}}
+    return {
+        name: f"{str(value).strip(chr(0))} (as the file states it)" if value else "Not in the file"
+        for name, value in found.items()
+    }
+
+
+def _position(gps: Mapping[int, Sequence[float]]) -> str | None:
+    tag = ExifTags.GPS
+    axes = ((tag.GPSLatitude, tag.GPSLatitudeRef), (tag.GPSLongitude, tag.GPSLongitudeRef))
+    if any(angle not in gps for angle, _ in axes):
+        return None
+    return ", ".join(
+        f"{sum(float(part) / 60**place for place, part in enumerate(gps[angle])):.5f}° "
+        f"{gps.get(side, '')}"
+        for angle, side in axes
+    )

@@ -1,0 +1,44 @@
+"""The report: one HTML file that needs no network, and no script but to sort its table."""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from sourceprint import __version__
+from sourceprint.models import Card
+from sourceprint.printer.details import Details
+from sourceprint.report import table
+from sourceprint.report.cases import Case
+from sourceprint.report.markup import asset, templates
+from sourceprint.store import Store
+
+
+def cards_behind(cases: Sequence[Case], store: Store) -> list[Card]:
+    """The card of each version that answered. A swap in the middle of a batch makes it two."""
+    sources = filter(None, ((exhibit or case).provenance for case, exhibit in table.entries(cases)))
+    versions = dict.fromkeys((each.model, each.method, each.version) for each in sources)
+    return [store.card(store.named(name, method), version) for name, method, version in versions]
+
+
+def render(cases: Sequence[Case], cards: Sequence[Card], *, private: bool = False) -> bytes:
+    """The report on `cases`, which the models of `cards` answered.
+
+    With `private`, it also gives each photo's GPS position and serial numbers.
+    """
+    script = asset("sort.js")
+    return (
+        templates.get_template("report.html")
+        .render(
+            cases=cases,
+            rows=table.overview(cases),
+            models=[(c, Details.of(c) if c.method == "psinet" else None) for c in cards],
+            private=private,
+            written=datetime.now(UTC),
+            software=__version__,
+            style=asset("parts.css") + asset("report.css"),
+            script=script,
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
+        .encode()
+    )

@@ -1,0 +1,110 @@
+"""What differs between methods on a page: names, the heatmap's scale, the account of the method."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sourceprint.findings import Patch
+from sourceprint.models import METHODS
+
+# Blue against orange stays distinct under every common colour blindness.
+BLUES = ("#8cc4f2", "#3b8de0", "#0b3f9e")
+BLUE, ORANGE, GREY, INK, VIOLET = "#1f63c6", "#e8710a", "#8b939e", "#1b2430", "#7a4fd0"
+
+
+class Band(NamedTuple):
+    """One colour of a heatmap. Cells that cannot tell are hatched as well."""
+
+    label: str
+    colour: str
+    scores: str = ""
+    hatched: bool = False
+
+
+@dataclass(frozen=True)
+class Look:
+    """How one method's results are shown. Its scale is the same for every picture.
+
+    Attributes:
+        steps: the two patch scores at which `present` turns a darker blue.
+        readings: the words for `present`, `absent` and `unclear`.
+        score: what a patch's score is.
+    """
+
+    subject: str
+    title: str
+    steps: tuple[float, float]
+    readings: tuple[str, str, str]
+    score: str
+    account: str
+    limits: tuple[str, ...]
+
+    @property
+    def unit(self) -> str:
+        """What one independent trial is."""
+        return "photo" if self.subject == "camera" else "code"
+
+    @property
+    def bands(self) -> tuple[Band, ...]:
+        low, high = self.steps
+        ranges = (f"under {low:g}", f"{low:g} to {high:g}", f"{high:g} or more")
+        present, absent, unclear = self.readings
+        blues = (Band(present, *shade) for shade in zip(BLUES, ranges, strict=True))
+        return (*blues, Band(absent, ORANGE), Band(unclear, GREY, hatched=True))
+
+    def band(self, patch: Patch) -> int:
+        """The patch's place in `bands`."""
+        if patch.reading == "present":
+            return bisect_right(self.steps, patch.score)
+        return len(BLUES) + (patch.reading == "unclear")
+
+
+LOOKS = {
+    "fingerprint": Look(
+        subject=METHODS["fingerprint"].subject,
+        title="Sensor fingerprint",
+        steps=(5, 10),
+        readings=("Fingerprint present", "Absent where it should show", "Cannot tell"),
+        score="score",
+        account=(
+            "Each pixel of a sensor is slightly more or less sensitive than its neighbours. That "
+            "pattern (photo-response non-uniformity) differs even between two cameras of one "
+            "model, and is left in every photo. Sourceprint estimates it from the reference "
+            "photos, and looks for it in the photo in question, allowing for turns, crops and "
+            "resizing. The score says how far the agreement stands above chance, in standard "
+            "deviations. Error rates are counted on trials that were held out at enrollment."
+        ),
+        limits=(
+            "A match means the same sensor as the references. It does not show when, where or by "
+            "whom the photo was taken, and a photographed screen or print matches too.",
+            "The result is only as good as the references: Sourceprint cannot know whose camera "
+            "took them.",
+            "Someone with skill, and other photos from the camera, can forge its fingerprint or "
+            "remove it.",
+            "Small or heavily compressed copies, and some recent phones, leave little to find. "
+            "Only a camera original can be called a mismatch.",
+        ),
+    ),
+    "psinet": Look(
+        subject=METHODS["psinet"].subject,
+        title="PSINet",
+        steps=(0.7, 0.9),
+        readings=("Votes for it", "Votes for another printer", "Cannot tell"),
+        score="probability",
+        account=(
+            "Printers differ in how far ink spreads, how ragged its edges are, and where stray "
+            "specks land. Each QR code is cut into blocks, and a small neural network (PSINet), "
+            "trained on scans from the known printers, votes on each. The votes are pooled into "
+            "a score from 0 to 1, and a code unlike all the training scans is given no name. "
+            "Error rates are counted on codes that the network never saw."
+        ),
+        limits=(
+            "A match means this printer or another of its model, unless two units of that model "
+            "were told apart in training.",
+            "The scan must be made as the training scans were: same scanner, same resolution.",
+            "Printers drift as they wear and as cartridges change, so an old model is less sure.",
+            "The result concerns the printing. It says nothing of the code’s text, or of who "
+            "printed it.",
+        ),
+    ),
+}

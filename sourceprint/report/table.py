@@ -1,0 +1,77 @@
+"""A batch as rows, and as CSV."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+
+from sourceprint import files
+from sourceprint.report.cases import Case, Exhibit
+
+Row = dict[str, object]
+
+
+def entries(cases: Iterable[Case]) -> Iterator[tuple[Case, Exhibit | None]]:
+    """What each row stands for. A file with no exhibit still has its row."""
+    for case in cases:
+        for exhibit in case.exhibits or [None]:
+            yield case, exhibit
+
+
+def rows(cases: Iterable[Case]) -> list[Row]:
+    """Every row with the same columns, in the same order."""
+    found = [_row(case, exhibit) for case, exhibit in entries(cases)]
+    columns = dict.fromkeys(name for row in sorted(found, key=len, reverse=True) for name in row)
+    return [{name: _printable(row.get(name)) for name in columns} for row in found]
+
+
+def overview(cases: Iterable[Case]) -> list[Row]:
+    """The columns that fit on a page, and that cannot be misread without their counts."""
+    wanted = ("File", "Code", "Verdict", "Finding", "Printer", "Score", "Needed for a match")
+    return [{name: row[name] for name in wanted if name in row} for row in rows(cases)]
+
+
+def _row(case: Case, exhibit: Exhibit | None) -> Row:
+    row: Row = {"File": case.file}
+    if exhibit is None:
+        verdict = "Not checked" if case.error else "Nothing to check"
+        row |= {"Verdict": verdict, "Finding": case.error or " ".join(case.notes)}
+    else:
+        row |= {"Verdict": exhibit.outcome.verdict, "Finding": exhibit.outcome.summary}
+        row |= {"Statement": exhibit.reasons[0], **exhibit.columns, **_scores(exhibit)}
+    if source := (exhibit or case).provenance:
+        row |= {"Model": source.model, "Method": source.method, "Version": source.version}
+        row |= {"Simulated": "yes" if source.simulated else "no", "SHA-256": source.sha256}
+    return row
+
+
+def _scores(exhibit: Exhibit) -> Row:
+    if not (claim := exhibit.claim):
+        return {}
+    row: Row = {"Score": claim.score, "Needed for a match": claim.threshold}
+    if not (claim.roc and claim.rates):
+        return row | {"Trials": "No measured rate applies"}
+    row |= {"Trials": claim.roc.condition, "Kind of other trials": claim.roc.other.kind}
+    for name, rate in (("TPR", claim.rates.tpr), ("FPR", claim.rates.fpr)):
+        row |= {name: rate.value, f"{name} low": rate.low, f"{name} high": rate.high}
+        row |= {f"{name} count": rate.count, f"{name} trials": rate.trials}
+    return row
+
+
+def _printable(value: object) -> object:
+    return files.printable(value) if isinstance(value, str) else value
+
+
+def as_csv(cases: Sequence[Case]) -> bytes:
+    """UTF-8 with a byte order mark, which spreadsheets need to read names that are not ASCII."""
+    table, text = rows(cases), io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(table[0])
+    writer.writerows([_cell(value) for value in row.values()] for row in table)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{value}"
+    return round(value, 6) if isinstance(value, float) else value

@@ -1,0 +1,195 @@
+"""The labels around a verdict, and how numbers are written. The reasons are the library's own."""
+
+from collections import Counter
+from typing import Literal, NamedTuple
+
+from sourceprint.calibration import Rate
+from sourceprint.findings import Basis, Comparison, Finding
+from sourceprint.printer import results as printer
+
+Tone = Literal["match", "mismatch", "caution", "neutral", "info"]
+
+
+class Outcome(NamedTuple):
+    """How a result is headed.
+
+    Attributes:
+        caveat: heads off the likeliest misreading.
+    """
+
+    verdict: str
+    summary: str
+    tone: Tone
+    caveat: str
+
+
+_SAME_SENSOR = (
+    "A match means the same sensor. It does not say when, where or by whom the photo was taken, "
+    "or that the scene was real."
+)
+_NO_EVIDENCE = "This is no evidence for the photo, and none against it."
+_NOT_A_FAKE = "It does not mean that the photo is fake, or say who took it."
+
+BASES: dict[Basis, Outcome] = {
+    "fingerprint_found": Outcome("Match", "Fingerprint found", "match", _SAME_SENSOR),
+    "fingerprint_absent": Outcome(
+        "Mismatch",
+        "An original without the fingerprint",
+        "mismatch",
+        f"A mismatch means another sensor than the one behind the references. {_NOT_A_FAKE}",
+    ),
+    "other_model": Outcome(
+        "Mismatch",
+        "The file names another camera model",
+        "mismatch",
+        f"This verdict draws on the file’s metadata, which can be edited. {_NOT_A_FAKE}",
+    ),
+    "should_have_shown": Outcome(
+        "Inconclusive",
+        "Fingerprint expected, but not found",
+        "caution",
+        "This is a reason to ask for the original, and no accusation: some edits hide a "
+        "fingerprint.",
+    ),
+    "too_degraded": Outcome("Inconclusive", "Too degraded to tell", "neutral", _NO_EVIDENCE),
+    "borderline": Outcome(
+        "Inconclusive",
+        "Borderline score",
+        "neutral",
+        "Do not report this as a likely match: the score falls short of what a match needs.",
+    ),
+    "other_mode": Outcome(
+        "Inconclusive", "A lens or mode that was never enrolled", "neutral", _NO_EVIDENCE
+    ),
+    "is_reference": Outcome(
+        "Inconclusive",
+        "This is one of the references",
+        "caution",
+        "A photo always agrees with a fingerprint that was made from it, whoever took it.",
+    ),
+    "blank": Outcome("Inconclusive", "Nothing to measure", "neutral", _NO_EVIDENCE),
+    "cut_short": Outcome("Inconclusive", "The search ran out of time", "neutral", _NO_EVIDENCE),
+}
+_FOREIGN = Outcome(
+    "Partial match",
+    "A region lacks the fingerprint",
+    "caution",
+    "The match does not cover what is outlined, which may have been pasted in or retouched. "
+    + _SAME_SENSOR,
+)
+
+NOT_IDENTIFIED = Outcome(
+    "Not identified",
+    "No enrolled camera matches",
+    "neutral",
+    "The highest score is no lead: one camera has to come first, even when none took the photo.",
+)
+
+_NO_NAME = "This is no evidence for any printer, and none against one."
+_SAME_PRINTER = "This concerns the printing alone: it does not vouch for what the code says."
+CODE_BASES: dict[printer.Basis, Outcome] = {
+    "identified": Outcome(
+        "Identified",
+        "One of the set’s printers",
+        "info",
+        "That does not make it official: check that this is the printer you expected.",
+    ),
+    "undecided": Outcome("Undecided", "Split between known printers", "neutral", _NO_NAME),
+    "unfamiliar": Outcome(
+        "Unknown",
+        "Unlike every known printer",
+        "caution",
+        "Another printer would look like this, and so might another scanner or a worn cartridge.",
+    ),
+    "other_capture": Outcome("Undecided", "Not scanned like the training", "neutral", _NO_NAME),
+    "born_digital": Outcome("Never printed", "Drawn by software", "neutral", _NO_NAME),
+    "too_small": Outcome("Undecided", "Too small to tell", "neutral", _NO_NAME),
+    "cut_short": Outcome("Undecided", "The check ran out of time", "neutral", _NO_NAME),
+}
+_CLAIMS = {
+    "match": Outcome("Match", "Printed like the claimed printer", "match", _SAME_PRINTER),
+    "mismatch": Outcome(
+        "Mismatch",
+        "Not printed like the claimed printer",
+        "mismatch",
+        "An honest reprint is a mismatch too: this does not show who printed it, or why.",
+    ),
+}
+
+
+def of_finding(finding: Finding) -> Outcome:
+    return _FOREIGN if finding.foreign_regions else BASES[finding.basis]
+
+
+def of_comparison(result: Comparison) -> Outcome:
+    if result.same_exposure:
+        caveat = "Copies of one photo always agree, so they say nothing about the camera."
+        return Outcome("Inconclusive", "Two copies of one photo", "caution", caveat)
+    if result.verdict == "match":
+        return Outcome("Match", "One sensor took both", "match", _SAME_SENSOR)
+    caveat = "Two photos from one camera often fail to link, so this does not show two cameras."
+    return Outcome("Inconclusive", "No link found", "neutral", caveat)
+
+
+def of_code(code: printer.CodeFinding) -> Outcome:
+    outcome = CODE_BASES[code.basis]
+    if code.claim is None:
+        return outcome
+    if code.basis == "identified":
+        outcome = Outcome("", "The claim is neither shown nor ruled out", "neutral", _SAME_PRINTER)
+    return _CLAIMS.get(code.claim.verdict, outcome._replace(verdict="Inconclusive"))
+
+
+def heatmap_caption(finding: Finding) -> str:
+    if not finding.patches:
+        return "There is no heatmap: the photo could not be lined up with the sensor."
+    readings = Counter(patch.reading for patch in finding.patches)
+    tally = (
+        f"Cells: {readings['present']} present, {readings['absent']} absent, "
+        f"{readings['unclear']} too dark, bright, busy or degraded to tell."
+    )
+    if finding.verdict == "inconclusive":
+        return f"{tally} The verdict is inconclusive, so no cell counts for or against the photo."
+    if finding.verdict == "mismatch":
+        return f"{tally} Orange does not mark retouching: another camera’s photo lacks it all over."
+    return f"{tally} A lone cell can be off by chance; only an outlined region is a finding."
+
+
+def blocks_caption(code: printer.CodeFinding) -> str:
+    claim = code.claim or code.likeliest
+    if not (code.blocks and claim):
+        return "There is no heatmap: the code was not examined."
+    votes = sum(block.printer == claim.printer for block in code.blocks)
+    return (
+        f"{votes} of {len(code.blocks)} blocks vote for “{claim.printer}”, the "
+        f"{'claimed' if code.claim else 'nearest'} printer. A block must vote for a known "
+        "printer even when none of them printed it, so votes alone prove nothing."
+    )
+
+
+def percent(share: float) -> str:
+    """To about two figures, and never rounded to 0% or 100%."""
+    if share in (0, 1):
+        return f"{share:.0%}"
+    if share < 0.0001:
+        return "under 0.01%"
+    if share > 0.9999:
+        return "over 99.99%"
+    gap = min(share, 1 - share)
+    return f"{share:.{0 if gap >= 0.095 else 1 if gap >= 0.0095 else 2}%}"
+
+
+def number(score: float) -> str:
+    return f"{score:z,.{0 if abs(score) >= 100 else 1 if abs(score) >= 10 else 2}f}"
+
+
+def count(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def evidence(rate: Rate, unit: str) -> str:
+    """The count and interval behind a rate. `unit` is what its trials came from."""
+    source = "" if rate.trials == rate.photos else f" from {count(rate.photos, unit)}"
+    trials = count(rate.trials, "trial" if source else unit)
+    interval = f"{percent(rate.low)} to {percent(rate.high)}"
+    return f"{rate.count:,} of {trials}{source}; 95% interval {interval}"
