@@ -14,6 +14,7 @@ SIZES = range(21, 178, 4)  # modules a side, in versions 1 to 40
 STEP = 4  # pixels a module in a straightened view
 MARGIN = 4  # modules around it
 
+_LONE_MARK_VERSIONS = 10
 _MARK = geometry.standardised(marks.pattern(*np.mgrid[-3.0:4, -3.0:4]).ravel())
 
 
@@ -89,13 +90,24 @@ class Grid:
     @cached_property
     def busy_share(self) -> float:
         """The share of the code, marks aside, in which ink and paper alternate both ways."""
-        dark = self.cells > 0
-        across, down = (dark[1:, 1:] != dark[1:, :-1]), (dark[1:, 1:] != dark[:-1, 1:])
+        cells = self.cells
+        across, down = (
+            (cells[1:, 1:] * before < 0) & (abs(cells[1:, 1:] - before) > 0.5)  # more than grain
+            for before in (cells[1:, :-1], cells[:-1, 1:])
+        )
         rates = [cv2.blur(each.astype(np.float32), (5, 5)) for each in (across, down)]
         busy = (np.minimum(*rates) > 0.15) & (np.minimum(*rates) < 0.9)  # not blank or chequered
         counted = np.ones_like(busy)
         counted[:8, :8] = counted[:8, -8:] = counted[-8:, :8] = False
         return float(busy[counted].mean())
+
+    @property
+    def has_quiet_zone(self) -> bool:
+        """Whether the modules just outside it are blank, but for a stroke or a blot."""
+        around = (_centres(self.modules + 2) + MARGIN - 1) * STEP
+        dark = geometry.sample(self._smooth, around) > 0.3
+        shares = np.mean([dark[0], dark[-1], dark[:, 0], dark[:, -1]], axis=1)
+        return bool(np.sort(shares)[-2] < 0.22)
 
     @property
     def quality(self) -> float:
@@ -159,6 +171,22 @@ def over_region(pyramid: Pyramid, corners: Points, inverted: bool) -> Grid | Non
     likely = [sizes[i] for i in np.flatnonzero(peaks > 0.5 * peaks.max())[:2]]
     grid = best(*(Grid(pyramid, corners, size, inverted).tightened() for size in likely))
     return grid.upright().tightened()
+
+
+def from_mark(pyramid: Pyramid, mark: marks.Mark, corner: int) -> Grid | None:
+    """The grid that grows away from one corner of a lone mark until it meets blank paper."""
+    grid = Grid(pyramid, np.roll(mark.outline(7), corner, axis=0), 7, mark.inverted)
+    for size in SIZES[:_LONE_MARK_VERSIONS]:
+        corners = grid.locate(square(0, size))
+        if not geometry.is_plausible(corners):
+            return None
+        grid = Grid(pyramid, corners, size, mark.inverted)
+        if grid.busy_share < 0.4:
+            return None
+        grid = grid.tightened()
+        if grid.has_quiet_zone:
+            return grid.upright()
+    return None
 
 
 def _centres(modules: int) -> Points:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 from typing import TypeVar
 
 import cv2
@@ -24,6 +25,7 @@ MAX_SIDE = 32_000  # pixels: OpenCV samples with 16-bit positions
 _MAX_SEARCHED = 40_000_000  # pixels: A4 at 600 dpi. A larger page is searched at half size
 _KERNEL = 7  # the paper's 30 pixels, on the level where a 300 dpi page has 75 dpi
 _CRISP = 1.6
+_LEAST_BUSY = 0.12  # a sticker may cover the rest
 _CLEAR = 0.9  # a mark's score
 _FEW_MARKS = 250  # zxing-cpp slows steeply with more, and cannot be stopped at a deadline
 _TRIES = 6  # layouts that one mark may take part in, which keeps the work in step with the marks
@@ -80,6 +82,9 @@ class _Search:
         for corners, inverted in self._timed(self._regions()):
             if not self._overlaps(corners):
                 self._judge(grid.over_region(self._pyramid, corners, inverted), marks_seen=0)
+        for mark, corner in self._timed(product(self._loose, range(4))):
+            if mark.score > _CLEAR and self._is_free(mark.centre):
+                self._judge(grid.from_mark(self._pyramid, mark, corner), marks_seen=1)
 
     def _read_whole(self) -> None:
         first, _ = self._levels[0]
@@ -132,7 +137,7 @@ class _Search:
                 starts = [
                     start
                     for start in layout.starts(self._pyramid)
-                    if not self._is_crowded(start) and start.busy_share > 0.25
+                    if not self._is_crowded(start) and start.busy_share > _LEAST_BUSY
                 ]
                 self._judge(layout.fit(starts) if starts else None, len(own))
 
@@ -147,7 +152,7 @@ class _Search:
                 yield geometry.square(0, 1) * (width, height), inverted
 
     def _judge(self, fitted: Grid | None, marks_seen: int) -> None:
-        if not fitted or fitted.busy_share < 0.3 or self._overlaps(fitted.corners):
+        if not fitted or fitted.busy_share < _LEAST_BUSY or self._overlaps(fitted.corners):
             return
         payload = decoding.read_grid(fitted)
         if payload is not None or (_is_code(fitted, marks_seen) and not self._is_crowded(fitted)):
@@ -188,15 +193,15 @@ class _Search:
 
 def _is_code(fitted: Grid, marks_seen: int) -> bool:
     """Whether something that does not decode is a QR code. Fewer marks need more of the rest."""
-    timing, crisp = fitted.timing_scores, fitted.crispness > _CRISP
+    timing, busy, crisp = fitted.timing_scores, fitted.busy_share, fitted.crispness > _CRISP
     whole = max(marks_seen, int((fitted.mark_scores > 0.7).sum()))
     if whole == 3:
-        return fitted.busy_share > (0.3 if crisp else 0.6) and (
-            timing.max() > 0.5 or fitted.busy_share > 0.9
-        )
+        sharp = crisp and (timing.max() > 0.5 or fitted.mark_scores.min() > 0.85)
+        return sharp or busy > (0.6 if timing.max() > 0.5 else 0.9)
     if whole == 2:
-        return fitted.busy_share > 0.6 and timing.max() > (0.6 if crisp else 0.8)
-    return fitted.busy_share > 0.6 and crisp and timing.mean() > (0.5 if whole else 0.85)
+        return busy > 0.6 and timing.max() > (0.6 if crisp else 0.8)
+    chance = 3 / np.sqrt(2 * (fitted.modules - 14))  # three deviations of random modules
+    return busy > 0.6 and crisp and timing.mean() > max(chance, 0.5 if whole else 0.85)
 
 
 def _check_count(codes: int) -> None:

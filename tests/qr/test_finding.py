@@ -84,6 +84,16 @@ def test_a_scribbled_code_is_found():
     assert error(code, CORNERS) < 4
 
 
+@pytest.mark.parametrize("shade", [0, 255])
+def test_a_code_struck_through_two_marks_or_under_a_sticker_is_found(shade):
+    struck, covered = (plant(blank(), modules(), CORNERS) for _ in range(2))
+    cv2.line(struck, *CORNERS[[1, 3]].astype(int).tolist(), shade, 36)
+    cv2.circle(covered, (240, 200), 70, shade, -1)
+    for page in (struck, covered):
+        (code,) = found(scanned(page))
+        assert error(code, CORNERS) < 3
+
+
 def test_a_mirrored_code_decodes():
     (code,) = found(scan_of("mirror")[:, ::-1])
     assert code.payload == "mirror"
@@ -145,7 +155,7 @@ def test_other_patterns_are_not_codes(pixels, border):
     assert found(scanned(np.pad(pixels, border, constant_values=255))) == []
 
 
-@pytest.mark.parametrize("scale", [1, 0.71, 1.37])
+@pytest.mark.parametrize("scale", [1, 0.71, 1.37, 1 / 6])
 def test_a_screenshot_was_never_printed(scale):
     pixels = cv2.resize(drawn(modules(), quiet=6), None, fx=scale, fy=scale)
     (code,) = found(pixels)
@@ -186,6 +196,11 @@ def test_pages_are_let_go_and_a_deadline_is_reported():
         1,
         3,
     )
+
+
+def test_a_page_too_long_is_refused():
+    with pytest.raises(TooLargeError, match="limit of 32,000"):
+        found(blank(40_000, 30))
 
 
 def test_too_many_codes_are_refused(monkeypatch):

@@ -129,6 +129,7 @@ LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>
 GREY = "/Subtype/Image/ColorSpace/DeviceGray/BitsPerComponent 8"
 
 
+@pytest.mark.filterwarnings("ignore:Corrupt EXIF")
 @pytest.mark.parametrize(
     ("data", "message"),
     [
