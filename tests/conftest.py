@@ -1,8 +1,11 @@
 import os
+from functools import cache
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from sourceprint.camera.simulation import Sensor
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -23,3 +26,17 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("SOURCEPRINT_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def references(tmp_path_factory):
+    """`references(seed)` is a folder of six photos, shots 0 to 5, by that simulated sensor."""
+
+    @cache
+    def folder_of(seed):
+        folder, sensor = tmp_path_factory.mktemp(f"sensor-{seed}"), Sensor(seed)
+        for shot in range(6):
+            (folder / f"{shot}.jpg").write_bytes(sensor.photograph(shot=shot))
+        return folder
+
+    return folder_of

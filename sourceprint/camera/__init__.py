@@ -1,1 +1,1 @@
-"""Camera verification by sensor fingerprint."""
+"""Cameras, told apart by the fixed pattern (PRNU) that a sensor leaves in every photo."""

@@ -1,6 +1,16 @@
 """`sourceprint camera`."""
 
-from sourceprint.cli.common import add_script, new_app
+import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sourceprint.cli.common import Json, Paths, add_script, new_app, report_each, show, show_error
+from sourceprint.errors import BadInputError
+
+if TYPE_CHECKING:
+    from sourceprint.findings import Comparison, Finding, Identification
 
 app = new_app("Enroll cameras, and check photos against them.")
 add_script(
@@ -9,3 +19,95 @@ add_script(
     "sourceprint.training.enroll_camera",
     "Learn a camera's fingerprint from its photos, and publish it.",
 )
+
+_THREADS = min(os.cpu_count() or 1, 16)
+
+
+@app.command()
+def verify(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="An enrolled camera.")],
+    paths: Paths,
+    as_json: Json = False,
+    method: Annotated[str | None, typer.Option(help="By default, the fingerprint.")] = None,
+) -> None:
+    """Did this camera take these photos?"""
+    from sourceprint.camera import verification
+    from sourceprint.camera.model import Camera
+    from sourceprint.images import Picture
+    from sourceprint.store import Store
+
+    store = Store()
+    camera = store.load(store.find("camera", name, method))
+    assert isinstance(camera, Camera)
+    report_each(
+        paths,
+        lambda data: verification.verify(camera, Picture(data)),
+        _finding_lines,
+        as_json=as_json,
+        threads=_THREADS,
+    )
+
+
+@app.command()
+def identify(paths: Paths, as_json: Json = False) -> None:
+    """Which enrolled camera, if any, took these photos?"""
+    from sourceprint.camera import identification
+    from sourceprint.camera.model import enrolled
+    from sourceprint.cli.common import warn
+    from sourceprint.errors import UnknownModelError
+    from sourceprint.images import Picture
+    from sourceprint.store import Store
+
+    cameras = enrolled(Store(), on_damage=lambda error: warn(str(error)))
+    if not cameras:
+        raise UnknownModelError("No camera is enrolled: run `sourceprint camera enroll` first.")
+    report_each(
+        paths,
+        lambda data: identification.identify(cameras, Picture(data)),
+        _identification_lines,
+        as_json=as_json,
+        threads=_THREADS,
+    )
+
+
+@app.command()
+def compare(
+    first: Annotated[str, typer.Argument(metavar="PHOTO")],
+    second: Annotated[str, typer.Argument(metavar="PHOTO")],
+    as_json: Json = False,
+) -> None:
+    """Did one camera take both photos? Needs no enrollment."""
+    from sourceprint.camera import comparison
+    from sourceprint.camera.examination import Subject
+    from sourceprint.images import Picture
+
+    subjects = []
+    for path in (first, second):
+        try:
+            subjects.append(Subject(Picture.read(path)))
+        except BadInputError as error:
+            show_error(path, error, as_json=as_json)
+    if len(subjects) < 2:
+        raise typer.Exit(1)
+    result = comparison.compare_decoded(*subjects)
+    show(first, result, _comparison_lines, as_json=as_json, other_file=second)
+
+
+def _finding_lines(finding: "Finding") -> Iterator[str]:
+    yield f"{finding.verdict.upper()}: {finding.reasons[0]}"
+    yield from finding.reasons[1:]
+    rates = f", TPR {finding.tpr:.0%}, FPR {finding.fpr:.0%} at that score" if finding.roc else ""
+    yield f"Score {finding.score:.1f}{rates}; {finding.method} version {finding.version}."
+
+
+def _identification_lines(found: "Identification") -> Iterator[str]:
+    yield from found.reasons
+    for each in found.candidates[:5]:
+        yield f"  {each.camera}: {each.verdict}, score {each.score:.1f}"
+    if len(found.candidates) > 5:
+        yield f"  and {len(found.candidates) - 5} more, which --json lists"
+
+
+def _comparison_lines(found: "Comparison") -> Iterator[str]:
+    yield f"{found.verdict.upper()}: {found.reasons[0]}"
+    yield from found.reasons[1:]

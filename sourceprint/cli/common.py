@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from sourceprint import files, programs
+from sourceprint import files, parallel, programs
 from sourceprint.errors import BadInputError, SourceprintError
 
 if TYPE_CHECKING:
@@ -67,21 +67,27 @@ def report_each(
     describe: Callable[[Result], Iterable[str]],
     *,
     as_json: bool,
+    threads: int = 1,
 ) -> None:
     """Examine every file and print its result. A bad file does not stop the rest, but exits 1."""
+
+    def attempt(found: files.Found) -> tuple[files.Found, Result | BadInputError | None]:
+        try:
+            return found, None if found.left_out else examine(files.read(found.path))
+        except BadInputError as error:
+            return found, error
+
     tried = failed = 0
-    for found in files.find(paths):
-        if found.left_out:
+    for found, outcome in parallel.in_order(attempt, files.find(paths), threads):
+        if outcome is None:
             warn(f"Left out {found.path}: {found.left_out}.")
             continue
         tried += 1
-        try:
-            result = examine(files.read(found.path))
-        except BadInputError as error:
+        if isinstance(outcome, BadInputError):
             failed += 1
-            show_error(found.path, error, as_json=as_json)
+            show_error(found.path, outcome, as_json=as_json)
         else:
-            show(found.path, result, describe, as_json=as_json)
+            show(found.path, outcome, describe, as_json=as_json)
     if not tried:
         raise BadInputError("There is no picture in the given folders.")
     if failed:
@@ -89,12 +95,19 @@ def report_each(
 
 
 def show(
-    file: str, result: Result, describe: Callable[[Result], Iterable[str]], *, as_json: bool
+    file: str,
+    result: Result,
+    describe: Callable[[Result], Iterable[str]],
+    *,
+    as_json: bool,
+    **more_files: str,
 ) -> None:
     if as_json:
-        print(json.dumps({"file": file, **result.model_dump(mode="json")}), flush=True)
+        print(
+            json.dumps({"file": file, **more_files, **result.model_dump(mode="json")}), flush=True
+        )
         return
-    say(file)
+    say(" and ".join([file, *more_files.values()]))
     for line in describe(result):
         say(f"  {line}")
 

@@ -1,0 +1,51 @@
+"""What enrollment tells its user about the references that it kept."""
+
+from sourceprint.camera.model import Profile
+from sourceprint.camera.selection import Group
+
+_SHOOT = (
+    "To improve it, add 10 to 20 photos of something bright and smooth, such as an overcast sky "
+    "or a pale wall out of focus, with no zoom, night or portrait mode, as the camera saved them."
+)
+# The least typical score for each grade, and what such a fingerprint can do.
+_GRADES = (
+    (80, "strong", "it should show in originals and in most shared copies"),
+    (25, "fair", "it should show in originals and crops, and in some shared copies"),
+    (0, "weak", "it may miss even originals, and will seldom rule a photo out"),
+)
+
+
+def on_references(group: Group, label: str) -> list[str]:
+    """`label` names a further lens, and is empty for the main one."""
+    remarks = []
+    for each in group.references:
+        notes = []
+        if each.turn != 1:
+            notes.append("its rotation was baked into the pixels, and was undone")
+        if views := [other for other in group.same_view[each] if other in group.references]:
+            notes.append(f"it is one of a burst of {len(views) + 1} that show the same scene")
+        if each.shot.edited:
+            notes.append(f"it may be an edited copy (it {each.shot.edited})")
+        lens = f" for the {label.removesuffix(', ')}" if label else ""
+        remarks.append(f"Used {each.name}{lens}{': ' if notes else ''}{'; '.join(notes)}.")
+    if not group.checked:
+        remarks.append(
+            "The references are too faint or too alike to be checked one by one, so make sure "
+            "that they all come from this camera."
+        )
+    if not group.originals:
+        remarks.append("No reference is a camera original, so no photo can be ruled out.")
+    return remarks
+
+
+def on_strength(profile: Profile, label: str) -> list[str]:
+    subject = f"The {label.removesuffix(', ')}'s fingerprint" if label else "The fingerprint"
+    if not profile.typical_score:
+        return [f"{subject} could not be measured, as the references show one scene. {_SHOOT}"]
+    score = profile.typical_score
+    _, grade, outlook = next(each for each in _GRADES if max(score, 0) >= each[0])
+    remark = (
+        f"{subject} is {grade}: a held-out reference scores about {score:.0f}, where a match "
+        f"needs about 5, so {outlook}."
+    )
+    return [remark if grade == "strong" else f"{remark} {_SHOOT}"]

@@ -1,0 +1,149 @@
+"""Where a probe lies on a sensor, and the fingerprint as that probe would show it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from sourceprint.camera.residual import Noise
+from sourceprint.orientation import inverse, orient, orient_points, swaps_axes
+
+Size = tuple[int, int]  # width, height
+Edges = tuple[float, float, float, float]  # left, top, right, bottom
+
+
+def turned(size: Size, orientation: int) -> Size:
+    return (size[1], size[0]) if swaps_axes(orientation) else size
+
+
+def scaled(size: Size, longest: float) -> Size:
+    """The size of the same shape whose longer side is `longest`."""
+    factor = longest / max(size)
+    return max(round(size[0] * factor), 1), max(round(size[1] * factor), 1)
+
+
+def size_of(plane: np.ndarray) -> Size:
+    return plane.shape[1], plane.shape[0]
+
+
+@dataclass(frozen=True)
+class Geometry:
+    """The part of the sensor's picture, once given `orientation`, that a probe shows.
+
+    Units are sensor pixels. The part may reach past the edge: references in 16:9 do not cover
+    all of a photo in 4:3.
+    """
+
+    sensor: Size
+    orientation: int
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @classmethod
+    def centred(cls, sensor: Size, orientation: int, probe: Size, *, cover: bool = False) -> Self:
+        """The largest centred part of the probe's shape, or the smallest that covers it all."""
+        width, height = turned(sensor, orientation)
+        factor = (max if cover else min)(width / probe[0], height / probe[1])
+        spare = width - probe[0] * factor, height - probe[1] * factor
+        if max(map(abs, spare)) < 1.1 * factor:  # only the rounding of a resized whole frame
+            spare = 0, 0
+        x, y = spare[0] // 2, spare[1] // 2
+        return cls(sensor, orientation, x, y, width - spare[0], height - spare[1])
+
+    @property
+    def longest(self) -> float:
+        return max(self.width, self.height)
+
+    @property
+    def on_sensor(self) -> Edges:
+        """The edges before the orientation."""
+        corners = np.array([[self.x, self.y], [self.x + self.width, self.y + self.height]], float)
+        frame = turned(self.sensor, self.orientation)
+        back = orient_points(corners, frame, inverse(self.orientation))
+        left, top, right, bottom = map(float, (*back.min(axis=0), *back.max(axis=0)))
+        return left, top, right, bottom
+
+    @property
+    def area(self) -> float:
+        """The share of the sensor that shows."""
+        left, top, right, bottom = self.on_sensor
+        width, height = self.sensor
+        return (
+            (min(right, width) - max(left, 0))
+            * (min(bottom, height) - max(top, 0))
+            / (width * height)
+        )
+
+    def moved(self, across: float, down: float, growth: float) -> Self:
+        """Shifted by sensor pixels, and grown about its centre by a share of its size."""
+        wider, taller = self.width * growth, self.height * growth
+        return replace(
+            self,
+            x=self.x + across - wider / 2,
+            y=self.y + down - taller / 2,
+            width=self.width + wider,
+            height=self.height + taller,
+        )
+
+    def snapped(self, probe: Size) -> Self:
+        """On whole pixels, if the probe was only cropped."""
+        if abs(self.longest - max(probe)) > 1:
+            return self
+        x, y = self.x + (self.width - probe[0]) / 2, self.y + (self.height - probe[1]) / 2
+        return replace(self, x=round(x), y=round(y), width=probe[0], height=probe[1])
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    """A sensor's pattern at full and half size. Each is fetched only when it is needed."""
+
+    size: Size
+    full: Callable[[], Noise]
+    half: Callable[[], Noise]
+
+    @classmethod
+    def of(cls, pattern: Noise) -> Self:
+        size = size_of(pattern)
+        half = _resampled(pattern, (0, 0, *size), scaled(size, max(size) / 2))
+        return cls(size, lambda: pattern, lambda: half)
+
+    def seen(self, geometry: Geometry, size: Size) -> Noise:
+        """The pattern on the pixels of a probe of `size`."""
+        plane = self.half() if max(size) <= 0.55 * geometry.longest else self.full()
+        across, down = plane.shape[1] / self.size[0], plane.shape[0] / self.size[1]
+        left, top, right, bottom = geometry.on_sensor
+        edges = left * across, top * down, right * across, bottom * down
+        part = _resampled(plane, edges, turned(size, geometry.orientation))
+        return oriented(part, geometry.orientation)
+
+
+def oriented(noise: Noise, orientation: int) -> Noise:
+    """As `orient`, but laid out in memory for quick reading."""
+    view = orient(noise, orientation)
+    upright = cv2.transpose(noise) if swaps_axes(orientation) else noise
+    flip = {(True, False): 0, (False, True): 1, (True, True): -1}.get(
+        (view.strides[0] < 0, view.strides[1] < 0)
+    )
+    return np.asarray(upright if flip is None else cv2.flip(upright, flip))
+
+
+def _resampled(plane: Noise, edges: Edges, size: Size) -> Noise:
+    """The part of `plane` within `edges`, at `size`. Beyond the plane there is no pattern."""
+    left, top = math.floor(edges[0]), math.floor(edges[1])
+    right, bottom = math.ceil(edges[2]), math.ceil(edges[3])
+    part = plane[max(top, 0) : bottom, max(left, 0) : right]
+    beyond = np.maximum([[-top, bottom - len(plane)], [-left, right - plane.shape[1]]], 0)
+    if beyond.any():
+        part = np.pad(part, beyond)
+    if edges == (left, top, right, bottom) and size_of(part) == size:
+        return part
+    box = edges[0] - left, edges[1] - top, edges[2] - left, edges[3] - top
+    unsigned = Image.fromarray(part.view(np.uint8) ^ 0x80)
+    resized = np.asarray(unsigned.resize(size, Image.Resampling.LANCZOS, box), np.uint8)
+    return (resized ^ np.uint8(0x80)).view(np.int8)

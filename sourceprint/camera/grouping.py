@@ -1,0 +1,168 @@
+"""Sorting references of one size by the sensor that took them."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sourceprint.camera import likeness
+from sourceprint.camera.references import Reference, Spool
+from sourceprint.orientation import compose
+
+Matrix = NDArray[np.float64]
+
+_RUNS = 256  # stretches of a residual, whose scatter gives a correlation's variance
+_AGREE = 4  # the z-score at which two groups are of one sensor
+_PLAUSIBLE = 2  # the same, for a faint photo that agrees with no other group
+_SHARED = 0.1  # agreement under this share of a group's own is what twins have in common
+
+
+@dataclass
+class Grouping:
+    """The outcome. Each reference's `turn` is left as its group's sensor lies.
+
+    Attributes:
+        groups: largest first; a stray is a group of one.
+        duplicates: each further copy of an exposure, and the reference that it repeats.
+        same_view: for each reference, those that show its scene from its spot.
+        checked: False when the photos were too faint or too alike to be tested one by one.
+    """
+
+    groups: list[list[Reference]]
+    duplicates: dict[Reference, Reference]
+    same_view: dict[Reference, list[Reference]]
+    checked: bool
+
+
+def group(spool: Spool) -> Grouping:
+    references = spool.references
+    sums, variances = _pair_sums(spool)
+    norms = np.sqrt(np.diag(sums[0]))
+    alike = sums / np.outer(norms, norms)
+    duplicates = _duplicates(references, alike.max(axis=0))
+    details = [spool.details(each) for each in references]
+    marks = np.array([likeness.marks(detail) for detail in details])
+    views = np.array([[likeness.lines_up(d[::way], marks) for d in details] for way in (1, -1)])
+    view = views.any(axis=0) | views.any(axis=0).T | np.eye(len(references), dtype=bool)
+    kept = [index for index, each in enumerate(references) if each not in duplicates]
+
+    clusters = _Clusters(kept, sums * ~view, variances * ~view, alike * ~view)
+    checked = clusters.has_majority()
+    if not checked and clusters.agree_faintly():
+        clusters.join_all()
+    elif not checked and view[np.ix_(kept, kept)].sum(axis=1).max() > len(kept) / 2:
+        apart = ~np.eye(len(references), dtype=bool)  # a burst: its scene is all they can share
+        clusters = _Clusters(kept, sums * apart, variances * apart, alike * apart)
+    for members in clusters.members:
+        _settle_turns([references[i] for i in members], clusters.flipped[members])
+    same_view = {
+        references[i]: [references[j] for j in kept if view[i, j] and i != j] for i in kept
+    }
+    groups = [[references[i] for i in sorted(members)] for members in clusters.members]
+    return Grouping(sorted(groups, key=len, reverse=True), duplicates, same_view, checked)
+
+
+def _pair_sums(spool: Spool) -> tuple[Matrix, Matrix]:
+    """Every pair's correlation and its variance: as they lie, and with one given a half turn."""
+    count = len(spool.references)
+    sums, variances, last = np.zeros((3, 2, count, count))
+
+    def runs(start: int, stop: int) -> NDArray[np.float32]:
+        return np.array([spool.part(each, start, stop) for each in spool.references], np.float32)
+
+    for start, stop in pairwise(np.linspace(0, spool.pixels, _RUNS + 1).astype(int)):
+        here, opposite = runs(start, stop), runs(spool.pixels - stop, spool.pixels - start)
+        products = np.array([here @ here.T, here @ np.ascontiguousarray(opposite[:, ::-1]).T])
+        sums += products
+        variances += np.square(products - last) / 2
+        last = products
+    return sums, variances
+
+
+def _duplicates(references: list[Reference], alike: Matrix) -> dict[Reference, Reference]:
+    """Copies share their noise, so they are far more alike than separate exposures."""
+    found: dict[Reference, Reference] = {}
+    usual = np.median(alike[np.triu_indices(len(alike), 1)]) if len(alike) > 2 else 0
+    best_first = sorted(
+        range(len(references)),
+        key=lambda i: (bool(references[i].shot.edited), -references[i].shot.quality),
+    )
+    for place, later in enumerate(best_first):
+        for earlier in best_first[:place]:
+            first, second = references[earlier], references[later]
+            times = {first.shot.taken, second.shot.taken} - {""}
+            if len(times) < 2 and first not in found and alike[earlier, later] > usual + 0.3:
+                found[second] = first
+                break
+    return found
+
+
+def _settle_turns(members: list[Reference], flipped: NDArray[np.bool_]) -> None:
+    """Give the half turns found, so that most photos stay as they were stored."""
+    unturned = [flip for each, flip in zip(members, flipped, strict=True) if each.turn == 1]
+    usual = 2 * sum(unturned) > len(unturned)
+    for each, flip in zip(members, flipped, strict=True):
+        if flip != usual:
+            each.turn = compose(each.turn, 3)
+
+
+class _Clusters:
+    """Groups built by joining, again and again, the two that agree most surely."""
+
+    def __init__(self, indices: list[int], sums: Matrix, variances: Matrix, alike: Matrix) -> None:
+        self.members = [[index] for index in indices]
+        self.flipped = np.zeros(sums.shape[1], bool)
+        # Totals over pairs of photos, by [quantity, half turn, group, group].
+        self._totals = np.array([sums, variances, alike])[:, :, indices][:, :, :, indices]
+        while self._join_best(_AGREE):
+            pass
+        if self.has_majority():
+            while self._join_best(_PLAUSIBLE, singles_to_largest=True):
+                pass
+
+    def has_majority(self) -> bool:
+        sizes = [len(members) for members in self.members]
+        return 2 * max(sizes) > sum(sizes)
+
+    def agree_faintly(self) -> bool:
+        """Whether the groups, taken together, agree about as well as each does with itself."""
+        sums, variances = self._totals[:2, 0]
+        between, spread = np.triu(sums, 1).sum(), np.triu(variances, 1).sum()
+        own = np.trace(sums) / max(np.trace(variances), 1)
+        return bool(between > max(3.5 * np.sqrt(spread), own * spread / 4))
+
+    def join_all(self) -> None:
+        while len(self.members) > 1:
+            self._join(0, 0, 1)
+
+    def _join_best(self, needed: float, *, singles_to_largest: bool = False) -> bool:
+        sums, variances, alike = self._totals
+        sizes = np.array([len(members) for members in self.members])
+        # Photos of one sensor are correlated, which widens the spread of their sum.
+        widening = 1 + np.maximum(np.diag(alike[0]), 0) / sizes
+        scores = sums / np.sqrt(np.maximum(variances, 1) * np.outer(widening, widening))
+        own = np.diag(sums[0]) / np.maximum(np.diag(variances[0]), 1)
+        allowed = sums / np.maximum(variances, 1) > _SHARED * np.maximum.outer(own, own)
+        allowed &= ~np.eye(len(sizes), dtype=bool)
+        if singles_to_largest:
+            allowed &= np.outer(sizes == sizes.max(), sizes == 1)
+            allowed[1] = False
+        scores = np.where(allowed, scores, 0)
+        flip, first, second = map(int, np.unravel_index(scores.argmax(), scores.shape))
+        if scores[flip, first, second] < needed:
+            return False
+        self._join(flip, first, second)
+        return True
+
+    def _join(self, flip: int, first: int, second: int) -> None:
+        totals = self._totals
+        if flip:
+            self.flipped[self.members[second]] ^= True
+            totals[:, :, second] = totals[:, ::-1, second].copy()
+            totals[:, :, :, second] = totals[:, ::-1, :, second].copy()
+        totals[:, :, first] += totals[:, :, second]
+        totals[:, :, :, first] += totals[:, :, :, second]
+        self._totals = np.delete(np.delete(totals, second, axis=2), second, axis=3)
+        self.members[first] += self.members[second]
+        del self.members[second]

@@ -1,0 +1,146 @@
+"""What a file says about how it was made. It can explain a verdict, and never makes a match."""
+
+import math
+import re
+from contextlib import suppress
+from datetime import datetime
+from typing import Any, Self
+
+from PIL import ExifTags, Image
+
+from sourceprint.images import Picture
+from sourceprint.records import Record
+
+_TAG = ExifTags.Base
+_EDITORS = re.compile(
+    r"adobe|photoshop|lightroom|gimp|snapseed|picasa|paint|pixelmator|affinity|darktable|luminar"
+    r"|rawtherapee|capture one|dxo|acdsee|irfanview|xnview|faststone|magick|instagram|vsco|canva"
+    r"|picsart|^photos|^preview|^google|photo ?editor|photo viewer|shotwell|digikam|topaz",
+    re.IGNORECASE,
+)
+_COMPUTED_MODES = (6, 7, 8)  # Apple's panorama and portrait values of CustomRendered
+_STANDARD_TABLE_MEAN = 57.625  # of the luminance table that the JPEG standard gives for quality 50
+_ASSUMED_QUALITY = {"WEBP": 70, "AVIF": 70, "GIF": 45}  # these formats do not state theirs
+
+
+class Lens(Record):
+    """`equivalent` is the focal length on 35 mm film, which digital zoom lengthens."""
+
+    focal: float | None
+    equivalent: float | None
+    zoom: float
+
+    @property
+    def on_large_sensor(self) -> bool:
+        """Whether it is a system camera's, whose one sensor serves every focal length."""
+        if self.focal and self.equivalent:
+            return self.equivalent / self.focal < 2.2
+        return (self.focal or 0) >= 10
+
+    def same_optics(self, other: "Lens") -> bool:
+        both_large = self.on_large_sensor and other.on_large_sensor
+        return both_large or _alike(self.focal, other.focal)
+
+    def same_framing(self, other: "Lens") -> bool:
+        """Whether both use the same part of the same sensor."""
+        if not (self.same_optics(other) and _alike(self.zoom, other.zoom)):
+            return False
+        return self.on_large_sensor or _alike(self.equivalent, other.equivalent)
+
+
+class Shot(Record):
+    """A file's account of itself. It holds no position and no serial number.
+
+    Attributes:
+        edited: why the file is not a camera original, as the end of "the file ...".
+        computed: whether a portrait or panorama mode redrew it.
+        encoder: the file's layout, which changes when another program saves it.
+        quality: on the usual JPEG scale.
+    """
+
+    model: str
+    lens: Lens
+    taken: str
+    edited: str | None
+    computed: bool
+    encoder: str
+    quality: float
+
+    @classmethod
+    def of(cls, picture: Picture) -> Self:
+        tags: dict[int, Any] = dict(picture.exif)
+        with suppress(SyntaxError, ValueError, OSError, TypeError, KeyError):  # sloppy EXIF
+            tags |= picture.exif.get_ifd(ExifTags.IFD.Exif)
+        lens = Lens(
+            focal=_number(tags.get(_TAG.FocalLength)),
+            equivalent=_number(tags.get(_TAG.FocalLengthIn35mmFilm)),
+            zoom=max(_number(tags.get(_TAG.DigitalZoomRatio)) or 1, 1),
+        )
+        return cls(
+            model=_text(tags.get(_TAG.Model)),
+            lens=lens,
+            taken=_text(tags.get(_TAG.DateTimeOriginal)) + _text(tags.get(_TAG.SubsecTimeOriginal)),
+            edited=_sign_of_editing(picture, tags),
+            computed=tags.get(_TAG.CustomRendered) in _COMPUTED_MODES,
+            encoder=_encoder(picture.header, tags),
+            quality=_quality(picture.header),
+        )
+
+    def names_another_model_than(self, model: str) -> bool:
+        return bool(self.model and model) and self.model.casefold() != model.casefold()
+
+
+def _alike(first: float | None, second: float | None) -> bool:
+    return math.isclose(first or 0, second or 0, rel_tol=0.015)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bytes):
+        value = value.decode(errors="replace")
+    return " ".join(str(value or "").partition("\0")[0].split())[:80]
+
+
+def _number(value: Any) -> float | None:
+    with suppress(TypeError, ValueError, ZeroDivisionError):
+        if 0 < float(value) < math.inf:
+            return float(value)
+    return None
+
+
+def _sign_of_editing(picture: Picture, tags: dict[int, Any]) -> str | None:
+    header = picture.header
+    if not (_text(tags.get(_TAG.Model)) or _TAG.ExposureTime in tags):
+        return "has no camera metadata"
+    if header.format not in ("JPEG", "MPO", "HEIF"):
+        return f"is a {header.format} file, which cameras do not save"
+    stated = {_number(tags.get(tag)) for tag in (_TAG.ExifImageWidth, _TAG.ExifImageHeight)}
+    if None not in stated and stated != set(picture.stored_size):
+        return "is not the size that its metadata states"
+    if _EDITORS.search(software := _text(tags.get(_TAG.Software))):
+        return f"was saved by “{software}”"
+    if header.info.get("progressive") or re.search(
+        b"xmpMM:History|crs:Version", header.info.get("xmp") or b""
+    ):
+        return "was saved again by an editor"
+    with suppress(ValueError):
+        taken, saved = (
+            datetime.strptime(_text(tags.get(tag)), "%Y:%m:%d %H:%M:%S")
+            for tag in (_TAG.DateTimeOriginal, _TAG.DateTime)
+        )
+        if abs((saved - taken).total_seconds()) > 120:
+            return "was changed after it was taken"
+    return None
+
+
+def _encoder(header: Image.Image, tags: dict[int, Any]) -> str:
+    first = [marker for marker, _ in getattr(header, "applist", [])][:1]
+    sampling = [f"{across}x{down}" for _, across, down, _ in getattr(header, "layer", [])]
+    notes = ["notes"] if _TAG.MakerNote in tags else []
+    return " ".join([str(header.format).replace("MPO", "JPEG"), *first, *sampling, *notes])
+
+
+def _quality(header: Image.Image) -> float:
+    if not (tables := getattr(header, "quantization", None)):
+        return _ASSUMED_QUALITY.get(str(header.format), 95)
+    percent = 100 * sum(table := tables[min(tables)]) / len(table) / _STANDARD_TABLE_MEAN
+    return round(float(100 - percent / 2 if percent <= 100 else 5000 / percent), 1)

@@ -1,0 +1,42 @@
+"""Removing from a fingerprint what other cameras share with it."""
+
+import cv2
+import numpy as np
+import scipy.fft
+from numpy.typing import NDArray
+
+from sourceprint.camera.evidence import BLOCK
+from sourceprint.camera.residual import Plane
+
+_PEAK = 2.5  # times the neighbourhood's power, above which a frequency holds a repeating pattern
+
+
+def without_repeats(plane: Plane) -> Plane:
+    """`plane` less its row and column patterns and anything periodic. It is overwritten.
+
+    Read-out lines, the colour mosaic, the JPEG grid and a raw converter's dither all repeat, and
+    are the same in every camera of a model. A sensor's own pattern does not repeat.
+    """
+    for phase in (plane[row::2, column::2] for row in (0, 1) for column in (0, 1)):
+        phase -= phase.mean(axis=0)
+        phase -= phase.mean(axis=1, keepdims=True)
+    rows, columns = plane.shape
+    fast = [scipy.fft.next_fast_len(side) for side in plane.shape]
+    spectrum = scipy.fft.rfft2(plane, fast)
+    power = cv2.blur(np.abs(spectrum) ** 2, (3, 3))
+    usual = cv2.medianBlur(np.ascontiguousarray(power[::6, ::6]), 5)
+    usual = cv2.resize(cv2.blur(usual * _PEAK, (3, 3)), power.shape[::-1]) + 1e-9
+    spectrum *= usual / np.maximum(power, usual)
+    return np.asarray(scipy.fft.irfft2(spectrum, fast, overwrite_x=True)[:rows, :columns])
+
+
+def overlays(together: NDArray[np.float32], apart: NDArray[np.float32], count: int) -> Plane:
+    """A weight for each pixel: 0 where `count` references agree far more than sensors make them.
+
+    That is a watermark, a border or a fixed part of the scene. `together` is the energy of each
+    block of their sum, and `apart` the sum of their energies.
+    """
+    agreement = (together / (apart + 1) - 1) / (count - 1)
+    too_much = agreement > 1.5 * max(float(np.quantile(agreement, 0.9)), 0) + 0.5 / count + 0.05
+    kept = 1 - cv2.dilate(too_much.astype(np.float32), np.ones((3, 3)))
+    return np.asarray(cv2.resize(kept, None, fx=BLOCK, fy=BLOCK, interpolation=cv2.INTER_NEAREST))

@@ -1,0 +1,70 @@
+"""A picture in question, with the residuals that a search asks for again and again."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from sourceprint.camera import residual
+from sourceprint.camera.geometry import Size, scaled, size_of
+from sourceprint.camera.residual import Noise
+from sourceprint.images import Grey
+
+SMALLEST = 64  # pixels on the shorter side
+_RUNG = 1.12  # residuals are made only at sizes this far apart
+
+
+def shrunk(luma: Grey, size: Size) -> Grey:
+    image = Image.fromarray(luma)
+    return np.asarray(image.resize(size, Image.Resampling.LANCZOS, reducing_gap=2))
+
+
+class Probe:
+    """Brightness in stored order. `origin` is its `(x, y)` in the file, once a frame is cut off."""
+
+    def __init__(self, luma: Grey, origin: Size = (0, 0)) -> None:
+        self.luma = np.ascontiguousarray(luma)
+        self.origin = origin
+        self.size = size_of(luma)
+        self._rungs: dict[int, Noise] = {}
+
+    @cached_property
+    def is_blank(self) -> bool:
+        return min(self.size) < SMALLEST or int(np.ptp(self.luma[::3])) < 2
+
+    @cached_property
+    def quick(self) -> Noise:
+        return residual.quick(self.luma)
+
+    def careful(self, longest: float = math.inf) -> Noise:
+        """The careful residual of the picture shrunk to about `longest`, and never enlarged."""
+        rung = round(math.log(max(max(self.size) / longest, 1), _RUNG))
+        if rung not in self._rungs:
+            size = scaled(self.size, max(self.size) / _RUNG**rung)
+            self._rungs[rung] = residual.careful(shrunk(self.luma, size))
+        return self._rungs[rung]
+
+    @cached_property
+    def unframed(self) -> "Probe":
+        """The photo inside a plain border or a screenshot, or this probe if there is none."""
+        edge = np.concatenate([self.luma[0], self.luma[-1], self.luma[:, 0], self.luma[:, -1]])
+        background = int(np.bincount(edge).argmax())
+        differs = np.abs(np.arange(256) - background) > 3
+        if differs[edge].mean() > 0.6:
+            return self
+        content = differs[self.luma]
+        rows = _longest_run(content.mean(axis=1))
+        columns = _longest_run(content[rows].mean(axis=0))
+        inner = self.luma[rows, columns]
+        if min(inner.shape) < 2 * SMALLEST or not 0.1 < inner.size / self.luma.size < 1:
+            return self
+        return Probe(inner, (int(columns.start), int(rows.start)))
+
+
+def _longest_run(content: NDArray[np.float64]) -> slice:
+    """The longest stretch of lines that are at least half as full as the fullest."""
+    changes = np.flatnonzero(np.diff(content >= content.max() / 2, prepend=False, append=False))
+    start, stop = max(changes.reshape(-1, 2), key=lambda run: run[1] - run[0])
+    return slice(start, stop)

@@ -1,0 +1,198 @@
+"""Trying a probe against a fingerprint in every geometry, likeliest first.
+
+Each geometry tried is another chance of a false match. So each stage spends a share of one
+error budget, divided among all the geometries that it could have reported.
+"""
+
+import math
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sourceprint.camera.evidence import Evidence
+from sourceprint.camera.geometry import Fingerprint, Geometry, size_of, turned
+from sourceprint.camera.probe import Probe
+from sourceprint.camera.sweep import STEP, Proposal, refine, sweep
+from sourceprint.orientation import MIRRORS, TURNS
+
+FALSE_MATCH = 1e-5  # the budget of one check
+SMALLEST_CROP = 0.35  # of the sensor's width, for a crop that was also resized
+GREATEST_ZOOM = 6
+
+# Shares of the budget. They add up to 1.
+_AS_SHOT, _WHOLE_FRAME, _OTHER_FRAME, _CENTRED, _ANYWHERE = 0.15, 0.6, 0.05, 0.1, 0.1
+
+_ORIENTATIONS = TURNS + MIRRORS
+_CONVINCING = 8  # a proposal that ends its sweep early
+_LARGEST_SWEPT = 4800  # pixels; larger sensors are swept as if they were this long
+
+
+@dataclass(frozen=True)
+class Hit:
+    """One geometry's evidence. `quick` says which residual it came from."""
+
+    probe: Probe
+    geometry: Geometry
+    evidence: Evidence
+    threshold: float
+    measured: tuple[int, int]
+    quick: bool = False
+
+    @property
+    def found(self) -> bool:
+        return self.evidence.score > self.threshold and not self.evidence.is_local()
+
+    @property
+    def scale(self) -> float:
+        """Probe pixels per sensor pixel."""
+        return max(self.probe.size) / self.geometry.longest
+
+
+def best(hits: Iterable[Hit]) -> Hit | None:
+    """The first hit that finds the fingerprint, or else the highest."""
+    highest = None
+    for hit in hits:
+        if hit.found:
+            return hit
+        if highest is None or hit.evidence.score > highest.evidence.score:
+            highest = hit
+    return highest
+
+
+class Search:
+    """The stages for one probe and one sensor. `budget` is the chance of a false match in all."""
+
+    def __init__(
+        self, probe: Probe, fingerprint: Fingerprint, budget: float, deadline: float | None
+    ) -> None:
+        self.probe = probe
+        self.cut_short = False
+        self._fingerprint = fingerprint
+        self._sensor = fingerprint.size
+        self._budget = budget
+        self._deadline = deadline or math.inf
+
+    def as_shot(self) -> Iterator[Hit]:
+        """A probe of the sensor's own size, turned or mirrored at most, by the quick residual."""
+        fitting = [o for o in _ORIENTATIONS if turned(self._sensor, o) == self.probe.size]
+        for each in fitting:
+            geometry = Geometry.centred(self._sensor, each, self.probe.size)
+            yield self._measure(self.probe, geometry, _AS_SHOT / len(fitting), quick=True)
+
+    def whole_frame(self, longest: float = math.inf) -> Iterator[Hit]:
+        """All of the frame that the probe's shape allows, resized; `longest` caps the work."""
+        for each in self._upright(self.probe):
+            geometry = Geometry.centred(self._sensor, each, self.probe.size)
+            yield self._measure(self.probe, geometry, _WHOLE_FRAME / 2, longest=longest)
+
+    def other_frames(self) -> Iterator[Hit]:
+        """Centred frames that are mirrored, of another shape, or inside a border."""
+        tried = {
+            (self.probe, Geometry.centred(self._sensor, each, self.probe.size))
+            for each in self._upright(self.probe)
+        }
+        for probe in (self.probe.unframed, self.probe):
+            for each, cover in ((o, cover) for cover in (False, True) for o in _ORIENTATIONS):
+                geometry = Geometry.centred(self._sensor, each, probe.size, cover=cover)
+                likely = not cover or (each in self._upright(probe) and geometry.area > 0.99)
+                if likely and (probe, geometry) not in tried and not self._out_of_time():
+                    tried.add((probe, geometry))
+                    yield self._measure(probe, geometry, _OTHER_FRAME / 20, longest=2400)
+
+    def nearby(self) -> Iterator[Hit]:
+        """The slight shift and zoom that stabilisation or lens correction gives an original."""
+        scale = self._working_scale(11)
+        lengths = self._lengths(self.probe, scale, 1.01, 0.9)
+        yield from self._swept(self.probe, self._upright(self.probe), scale, lengths, keep=1)
+
+    def crops(self) -> Iterator[Hit]:
+        """A crop that was not resized; then any crop, coarsely; then digital zoom; then finely."""
+        probe = self.probe.unframed
+        upright = self._upright(probe)
+        others = [each for each in _ORIENTATIONS if each not in upright]
+        coarse, fine = self._working_scale(12), self._working_scale(20)
+        native = min(max(0.5, 1200 / max(probe.size)), 1, 3200 / max(self._sensor))
+        yield from self._swept(probe, upright + others, native, [max(probe.size) * native])
+        for orientations in (upright, others):
+            yield from self._swept(probe, orientations, coarse, self._lengths(probe, coarse))
+        close = min(2.2 * coarse, 1)
+        lengths = self._lengths(probe, close, SMALLEST_CROP + 0.02, 1 / GREATEST_ZOOM)
+        yield from self._swept(probe, upright, close, lengths, part=SMALLEST_CROP + 0.02)
+        yield from self._swept(probe, upright, fine, self._lengths(probe, fine), keep=10)
+
+    def _upright(self, probe: Probe) -> list[int]:
+        """The two turns that keep the frame's longer side along the probe's."""
+        along = (probe.size[0] >= probe.size[1]) == (self._sensor[0] >= self._sensor[1])
+        return [1, 3] if along else [6, 8]
+
+    def _working_scale(self, fineness: float) -> float:
+        """A sweep's cost is the cube of its size, so small sensors get a larger share of theirs."""
+        longest = max(self._sensor)
+        return min(fineness * math.sqrt(min(longest, _LARGEST_SWEPT)) / longest, 1)
+
+    def _lengths(
+        self, probe: Probe, scale: float, most: float = 1.01, least: float = SMALLEST_CROP
+    ) -> range:
+        """Working sizes of the probe, as shares of the largest that fits on the sensor."""
+        fit = Geometry.centred(self._sensor, self._upright(probe)[0], probe.size).longest * scale
+        return range(round(fit * most), max(round(fit * least), 32), -STEP)
+
+    def _swept(
+        self,
+        probe: Probe,
+        orientations: Sequence[int],
+        scale: float,
+        lengths: Sequence[float],
+        *,
+        part: float = 1,
+        keep: int = 3,
+    ) -> Iterator[Hit]:
+        """Sweep, and measure the best proposals in full."""
+        if self._out_of_time():
+            return
+        proposals: list[Proposal] = []
+        convincing = 0
+        for found in sweep(
+            probe, self._fingerprint, orientations, scale=scale, lengths=lengths, part=part
+        ):
+            proposals += found
+            convincing += bool(convincing or any(each.score > _CONVINCING for each in found))
+            if convincing > 4 or self._out_of_time():  # a few steps more, to pass the peak
+                break
+        proposals.sort(key=lambda proposal: -proposal.score)
+        anywhere = [each for each in proposals if not each.centred][:keep]
+        centred = [each for each in proposals if each.centred and each.score > 4][:2]
+        for proposal in centred + anywhere:
+            if not self._out_of_time() and (geometry := self._refined(probe, proposal.geometry)):
+                # Geometries that differ by under half a pixel score alike, and count as one.
+                scales = 2 * max(self._sensor) * len(_ORIENTATIONS)
+                share = _CENTRED / 4000 if proposal.centred else _ANYWHERE / np.prod(self._sensor)
+                yield self._measure(probe, geometry.snapped(probe.size), float(share) / scales)
+
+    def _refined(self, probe: Probe, geometry: Geometry) -> Geometry | None:
+        """The best fit near `geometry`, unless its score fades on the way as chance scores do."""
+        for enough in (4, 5.5, 6):
+            score, geometry = refine(probe, self._fingerprint, geometry)
+            if score < enough:
+                return None
+        return geometry
+
+    def _measure(
+        self,
+        probe: Probe,
+        geometry: Geometry,
+        share: float,
+        *,
+        quick: bool = False,
+        longest: float = math.inf,
+    ) -> Hit:
+        residual = probe.quick if quick else probe.careful(min(longest, geometry.longest))
+        size = size_of(residual)
+        evidence = Evidence.of(residual, self._fingerprint.seen(geometry, size))
+        return Hit(probe, geometry, evidence, evidence.threshold(self._budget * share), size, quick)
+
+    def _out_of_time(self) -> bool:
+        self.cut_short = time.monotonic() > self._deadline
+        return self.cut_short

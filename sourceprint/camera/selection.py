@@ -1,0 +1,181 @@
+"""Deciding which references to trust, and saying why for each of the rest."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from sourceprint import files
+from sourceprint.camera import grouping
+from sourceprint.camera.geometry import Size
+from sourceprint.camera.references import Reference, Spool, in_parallel
+from sourceprint.errors import BadInputError, TooLargeError
+from sourceprint.progress import Progress
+
+FEWEST_REFERENCES = 5
+FEWEST_FOR_A_LENS = 3
+MOST_REFERENCES = 500
+
+
+@dataclass
+class Group:
+    """References that one sensor took."""
+
+    spool: Spool
+    references: list[Reference]
+    same_view: dict[Reference, list[Reference]]
+    checked: bool
+
+    @property
+    def originals(self) -> list[Reference]:
+        return [each for each in self.references if not each.shot.edited]
+
+    @property
+    def model(self) -> str:
+        models = Counter(each.shot.model for each in self.references if each.shot.model)
+        return models.most_common(1)[0][0] if models else ""
+
+    def is_another_lens_than(self, other: "Group") -> bool:
+        mine, theirs = ([each.shot.lens for each in g.originals] for g in (self, other))
+        return (
+            len(mine) >= FEWEST_FOR_A_LENS
+            and bool(self.model and theirs)
+            and self.model == other.model
+            and all(a.focal and b.focal and not a.same_optics(b) for a in mine for b in theirs)
+        )
+
+
+class Selection:
+    """Sorts the files under `paths`. `remarks` gets a sentence for each one that needs it."""
+
+    def __init__(self, cleanup: ExitStack, progress: Progress) -> None:
+        self.remarks: list[str] = []
+        self._cleanup = cleanup
+        self._progress = progress
+
+    def leave_out(self, name: str, why: str) -> None:
+        self.remarks.append(f"Left out {files.printable(name)}: {why[0].lower()}{why[1:]}")
+
+    def read(self, paths: Iterable[str | Path]) -> list[Reference]:
+        """The headers of every usable file. Its name is its path within the folder given."""
+        found = [
+            (
+                each,
+                str(Path(each.path).relative_to(path))
+                if each.path != str(path)
+                else Path(path).name,
+            )
+            for path in paths
+            for each in files.find([path])
+        ]
+        if sum(not each.left_out for each, _ in found) > MOST_REFERENCES:
+            raise TooLargeError(f"There are over {MOST_REFERENCES} photos; 10 to 50 are enough.")
+        seen: dict[str, Reference] = {}
+        for each, name in found:
+            try:
+                if each.left_out:
+                    raise BadInputError(f"{each.left_out}.")
+                reference = Reference.read(each.path, files.printable(name))
+                if (first := seen.setdefault(reference.sha256, reference)) is not reference:
+                    raise BadInputError(f"a duplicate of {first.name}.")
+            except BadInputError as error:
+                self.leave_out(name, str(error))
+        return list(seen.values())
+
+    def sensors(self, paths: Iterable[str | Path]) -> list[Group]:
+        """The camera's main sensor, then one for each further lens."""
+        references = self._unedited(self.read(paths))
+        self._require(len(references))
+        groups = sorted(self._groups(references), key=lambda each: -len(each.references))
+        self._require(sum(len(each.references) for each in groups))
+        chosen = groups[:1]
+        strays: list[Group] = []
+        for each in groups[1:]:
+            (chosen if all(map(each.is_another_lens_than, chosen)) else strays).append(each)
+        most = len(chosen[0].references)
+        counts = [len(each.references) for each in strays]
+        if most <= sum(counts) or most < 1.5 * max(counts, default=0):
+            raise BadInputError(
+                f"No clear majority of the references comes from one camera: at most {most} of "
+                f"{most + sum(counts)} share a sensor pattern, so remove those from other "
+                "cameras, or add bright, smooth photos from this one."
+            )
+        for stray in strays:
+            for photo in stray.references:
+                self.leave_out(photo.name, _why_stray(photo, stray, chosen[0]))
+        self._require(most)
+        return chosen
+
+    def _require(self, usable: int) -> None:
+        if usable < FEWEST_REFERENCES:
+            raise BadInputError(
+                " ".join(
+                    [
+                        f"Enrollment needs at least {FEWEST_REFERENCES} usable reference photos "
+                        f"from one camera, and has {usable}.",
+                        *self.remarks[:10],
+                    ]
+                )
+            )
+
+    def _unedited(self, references: list[Reference]) -> list[Reference]:
+        """Without edited files, where enough originals remain: editors add their own patterns."""
+        originals = [e for e in references if not (e.shot.edited or e.shot.computed)]
+        if len(originals) < FEWEST_REFERENCES:
+            return references
+        for each in references:
+            if each.shot.computed:
+                self.leave_out(each.name, "a portrait or panorama mode redrew it.")
+            elif each.shot.edited:
+                self.leave_out(each.name, f"an edited or resized copy (it {each.shot.edited}).")
+        return originals
+
+    def _groups(self, references: list[Reference]) -> list[Group]:
+        by_shape: dict[frozenset[int], list[Reference]] = defaultdict(list)
+        for each in references:
+            by_shape[frozenset(each.size)].append(each)
+        groups, done = [], 0
+        for members in by_shape.values():
+            size = Counter(each.size for each in members).most_common(1)[0][0]
+            spool = self._spooled(members, size, done, len(references))
+            done += len(members)
+            if not spool.references:
+                continue
+            found = grouping.group(spool)
+            for copy, first in found.duplicates.items():
+                self.leave_out(copy.name, f"a duplicate of {first.name}, saved again.")
+            groups += [Group(spool, each, found.same_view, found.checked) for each in found.groups]
+        return groups
+
+    def _spooled(self, members: Sequence[Reference], size: Size, done: int, total: int) -> Spool:
+        spool = self._cleanup.enter_context(closing(Spool(size)))
+
+        def add(reference: Reference) -> tuple[Reference, BadInputError | None]:
+            try:
+                spool.add(reference)
+            except BadInputError as error:
+                return reference, error
+            return reference, None
+
+        for count, (each, error) in enumerate(in_parallel(add, members, size), start=done + 1):
+            if error:
+                self.leave_out(each.name, str(error))
+            else:
+                spool.references.append(each)
+            self._progress("Reading references", count, total)
+        return spool
+
+
+def _why_stray(reference: Reference, own: Group, main: Group) -> str:
+    if reference.shot.names_another_model_than(main.model):
+        return f"it is from another camera (its metadata names “{reference.shot.model}”)."
+    if own.spool is not main.spool:
+        width, height = reference.size
+        return (
+            f"it is {width} × {height} pixels, unlike the rest: a resized or cropped copy, "
+            "or another camera, lens or mode."
+        )
+    if len(own.references) > 1:
+        return f"it is from another sensor, with {len(own.references) - 1} more of the files."
+    return "it does not share the others' sensor pattern: another camera or lens, or an edit."

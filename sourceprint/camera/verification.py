@@ -1,0 +1,107 @@
+"""Did this camera take this photo?"""
+
+from sourceprint.calibration import Roc, Verdict
+from sourceprint.camera import heatmap, wording
+from sourceprint.camera.examination import Examination, Subject
+from sourceprint.camera.model import Camera
+from sourceprint.camera.power import State
+from sourceprint.camera.search import FALSE_MATCH, Hit
+from sourceprint.findings import Basis, Box, Finding, Placement
+from sourceprint.images import Picture
+from sourceprint.orientation import compose
+
+_VERDICTS: dict[Basis, Verdict] = {
+    "fingerprint_found": "match",
+    "fingerprint_absent": "mismatch",
+    "other_model": "mismatch",
+}
+
+
+def verify(camera: Camera, picture: Picture, *, deadline: float | None = None) -> Finding:
+    """The verdict, with its reasons, rates and heatmap.
+
+    Args:
+        deadline: a `time.monotonic()` value. A search that it cuts short is inconclusive.
+
+    Raises:
+        BadInputError: the picture cannot be decoded.
+    """
+    subject = Subject(picture)
+    if subject.probe.is_blank:
+        return _blank(camera, picture)
+    examination = Examination(camera, subject, FALSE_MATCH, deadline)
+    if not examination.glance():
+        examination.search()
+    return finding(examination)
+
+
+def verdict(examination: Examination) -> Verdict:
+    return _VERDICTS.get(examination.basis, "inconclusive")
+
+
+def finding(examination: Examination) -> Finding:
+    attempt, picture = examination.attempt, examination.subject.picture
+    hit = attempt.hit
+    matched = examination.basis == "fingerprint_found"
+    expected = heatmap.predicted(hit) if matched else hit.evidence.variances * attempt.strength
+    foreign = heatmap.foreign_cells(hit.evidence, expected) if matched else None
+    regions = () if foreign is None else heatmap.regions(hit, foreign, picture)
+    placement = _placement(hit, picture)
+    roc = _roc(examination)
+    mostly_foreign = foreign is not None and bool(foreign.mean() > 0.4)
+    return Finding(
+        **dict(examination.camera.card.provenance(picture.sha256)),
+        verdict=verdict(examination),
+        basis=examination.basis,
+        reasons=wording.reasons(
+            examination, placement.description, len(regions), mostly_foreign, roc
+        ),
+        score=round(attempt.score, 2),
+        expected_score=round(attempt.expected, 2),
+        threshold=round(hit.threshold, 2),
+        roc=roc,
+        size=picture.size,
+        patches=heatmap.patches(hit, expected, foreign, picture),
+        foreign_regions=regions,
+        placement=placement if hit.found else None,
+    )
+
+
+def _roc(examination: Examination) -> Roc | None:
+    if examination.basis in ("is_reference", "other_mode", "cut_short"):
+        return None
+    sensor, hit = examination.attempt.sensor, examination.attempt.hit
+    quality = examination.subject.shot.quality
+    return sensor.roc(State(min(hit.scale, 1), quality, hit.geometry.area))
+
+
+def _placement(hit: Hit, picture: Picture) -> Placement:
+    geometry = hit.geometry
+    left, top, right, bottom = map(round, geometry.on_sensor)
+    left, top = max(left, 0), max(top, 0)
+    right, bottom = min(right, geometry.sensor[0]), min(bottom, geometry.sensor[1])
+    shown = compose(geometry.orientation, picture.orientation)
+    return Placement(
+        description=wording.edits(
+            hit, tag_explains_turn=geometry.orientation == 1, orientation=shown
+        ),
+        sensor=geometry.sensor,
+        box=Box(x=left, y=top, width=right - left, height=bottom - top),
+        scale=round(hit.scale, 4),
+        orientation=shown,
+    )
+
+
+def _blank(camera: Camera, picture: Picture) -> Finding:
+    return Finding(
+        **dict(camera.card.provenance(picture.sha256)),
+        verdict="inconclusive",
+        basis="blank",
+        reasons=wording.blank(camera.card),
+        score=0,
+        expected_score=0,
+        threshold=None,
+        roc=None,
+        size=picture.size,
+        patches=(),
+    )
