@@ -92,6 +92,8 @@ def uploads(label: str, key: str) -> Picked:
     given = box.file_uploader(
         label, accept_multiple_files="directory" if folder else True, key=f"{key}-{folder}"
     )
+    if folder:  # browsers hand a folder over in no order
+        given = sorted(given, key=lambda file: file.name)
     kinds = [(file, files.clutter(file.name)) for file in given]
     return Picked(
         [file for file, kind in kinds if not kind],

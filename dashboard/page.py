@@ -10,6 +10,7 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
+from sourceprint.errors import SourceprintError
 from sourceprint.report import markup
 from sourceprint.serving.access import Access, Visitor
 
@@ -35,6 +36,15 @@ def section(title: str) -> None:
 
 def error(sentence: str, about: str | None = None) -> None:
     draw("notice", sentence, "error", about and f"{about}:")
+
+
+def explained(show: Callable[[], None]) -> None:
+    """Draw a page. An error that a user can act on ends it with that one sentence."""
+    try:
+        show()
+    except SourceprintError as failure:
+        error(str(failure))
+        st.button("Try again")
 
 
 def empty(title: str, advice: str) -> None:

@@ -11,13 +11,14 @@ from sourceprint.report.methods import Look
 
 from . import page
 
-_OPACITY = 50
+_OPACITY = 55
 _TALLEST = 32  # rem
 
 
 def show(case: Case, exhibit: Exhibit) -> None:
     source = exhibit.provenance
-    page.draw("verdict", exhibit.outcome, exhibit.reasons[0], case.file, source, exhibit.number)
+    about = (case.file, source, exhibit.number, exhibit.preview)
+    page.draw("verdict", exhibit.outcome, exhibit.reasons[0], *about)
     sheet = next((each for each in case.sheets if exhibit.number in each.outlines), None)
     left, *middle, right = st.columns([7, 5, 8] if sheet else [3, 2], gap="medium")
     if sheet:
@@ -31,7 +32,7 @@ def show(case: Case, exhibit: Exhibit) -> None:
             page.draw("scores", exhibit.claim, exhibit.expected)
         page.draw("sentences", exhibit.reasons[1:])
         if exhibit.placement:
-            page.section("Edits found")
+            page.section("Edits and place on the sensor")
             page.draw("placement", exhibit.placement)
         if exhibit.probabilities:
             page.section("Among the known printers")
@@ -65,7 +66,16 @@ def _heatmap(exhibit: Exhibit) -> None:
     _framed(figure, exhibit.preview, "heatmap", exhibit.caption)
     page.draw("legend", exhibit)
     if exhibit.patches:
-        st.slider("Heatmap opacity", 0, 100, _OPACITY, 5, "%d%%", key="opacity", width=320)
+        st.slider(
+            "Heatmap opacity (0 shows the picture alone)",
+            0,
+            100,
+            _OPACITY,
+            5,
+            "%d%%",
+            key="opacity",
+            width=320,
+        )
 
 
 @st.fragment

@@ -5,7 +5,6 @@ from importlib.resources import files
 import streamlit as st
 
 from sourceprint.demo import tour
-from sourceprint.errors import SourceprintError
 from sourceprint.report.markup import asset
 from sourceprint.serving.access import Visitor
 
@@ -31,14 +30,11 @@ def main() -> None:
     own_style = files(__package__).joinpath("style.css").read_text(encoding="utf-8")
     st.html(f"<style>{asset('parts.css')}{own_style}</style>")
     st.logo(_SVG.format(170, _MARK + _NAME), size="large")
-    try:
-        _visit(page.visitor())
-    except SourceprintError as error:
-        page.error(str(error))
-        st.button("Try again")
+    page.explained(_visit)
 
 
-def _visit(visitor: Visitor) -> None:
+def _visit() -> None:
+    visitor = page.visitor()
     if not visitor.may_enter:
         st.navigation([st.Page(_door, title="Sign in")], position="hidden").run()
         return

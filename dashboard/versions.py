@@ -55,7 +55,7 @@ def _roc(card: Card, roc: Roc, axis: ScoreAxis, side: int) -> None:
     page.draw("strip", roc, look, axis=axis)
     genuine = count(roc.genuine.photos, f"genuine {look.unit}")
     page.draw("text", f"Area under the curve: {roc.auc:.3f}, from {genuine}.")
-    page.draw("trials", roc, look, card.simulated)
+    page.draw("trials", roc, look, card.simulated, probe=False)
 
 
 def _card(card: Card) -> None:

@@ -35,7 +35,7 @@ def show() -> None:
             page.draw("photo", preview)
             page.draw("facts", {"File": upload.name, "SHA-256": sha256})
     with why:
-        if not answer.same_exposure:
+        if answer.verdict == "match":
             page.draw("scores", answer)
         page.draw("sentences", answer.reasons[1:])
 

@@ -83,8 +83,9 @@ def _swap(model: Entry) -> None:
     visitor = page.visitor()
     other = next((each for each in reversed(model.versions) if each != model.active), None)
     if visitor.is_operator and other:
-        label = f"Swap to version {other}"
-        st.button(label, type="primary", on_click=visitor.store().activate, args=(model, other))
+        if st.button(f"Swap to version {other}", type="primary"):
+            visitor.store().activate(model, other)
+            st.rerun()
     else:
         st.button("Check again", on_click=checks.forget)
         st.caption("The presenter can swap versions with `sourceprint models activate`.")

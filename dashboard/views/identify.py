@@ -46,19 +46,18 @@ def _ask(file: str, data: bytes) -> tuple[Identification, Case | Preview]:
     if answer.finding is None:
         return answer, Preview.of_picture(Picture(data))
     case = cases.of_photo(file, Picture(data), answer.finding)
-    reasons = tuple(dict.fromkeys((*answer.reasons, *answer.finding.reasons[1:])))
-    return answer, replace(case, exhibits=[replace(case.exhibits[0], reasons=reasons)])
+    return answer, replace(case, exhibits=[replace(case.exhibits[0], reasons=answer.reasons)])
 
 
 def _candidates(answer: Identification) -> None:
     """In name order: a ranking would make a suspect of whichever camera came first."""
-    page.section("Every camera that was tried")
+    page.section("Every enrolled camera")
     rows = [
         {
             "Camera": each.camera + (" (simulated)" if each.simulated else ""),
             "Version": each.version,
-            "Verdict": each.verdict.capitalize(),
-            "Score": each.score,
+            "Verdict": each.verdict.capitalize() if each.threshold else "Not examined in full",
+            "Score": each.score if each.threshold else None,
             "Needed for a match": each.threshold,
         }
         for each in sorted(answer.candidates, key=lambda each: each.camera.casefold())

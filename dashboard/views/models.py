@@ -92,7 +92,8 @@ def _model_actions(store: Store, entry: Entry) -> None:
             _button("Share with guests", lambda: store.share(entry), done, f"share-{key}")
         if st.button("Remove all versions…"):
             _confirm_removal(store, entry, None)
-    st.caption("A fingerprint can unmask a source. Share or export a model only with that in mind.")
+    if entry.subject == "camera":
+        st.caption("A fingerprint can unmask a source: share or export it only with that in mind.")
 
 
 def _version(store: Store, entry: Entry, version: int) -> Card | None:
@@ -100,13 +101,12 @@ def _version(store: Store, entry: Entry, version: int) -> Card | None:
     row = st.container(horizontal=True, vertical_alignment="center")
     with row:
         page.draw("title", f"Version {version}", [in_use and "In use"])
+    card = None
     try:
         card = store.card(entry, version)
-    except DamagedArchiveError as error:
-        card = None
-        page.error(str(error))
-    else:
         page.draw("text", versions.summary(card), "sp-small")
+    except DamagedArchiveError as error:
+        page.error(str(error))
     if not store.guest:
         with row:
             _version_actions(store, entry, version, whole=card is not None)

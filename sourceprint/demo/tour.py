@@ -9,8 +9,8 @@ from sourceprint.errors import DamagedArchiveError
 from sourceprint.home import home, private_folder
 from sourceprint.store import Entry, Store
 
-REPORTER = "Reporter’s camera"
-COLLEAGUE = "Colleague’s camera"
+REPORTER = "Reporter’s phone"
+COLLEAGUE = "Colleague’s phone"
 PRINTERS = "Ticket office"
 MODELS = {REPORTER, COLLEAGUE, PRINTERS}
 AUTHOR = "the demo"  # in the log of changes
@@ -36,12 +36,12 @@ STOPS = {
     "genuine": Stop(
         "Genuine",
         "pavilion.jpg",
-        "A reporter sends in a photo straight from their camera, which the newsroom has enrolled.",
+        "A reporter sends in a photo straight from their phone, which the newsroom has enrolled.",
     ),
     "borrowed": Stop(
         "Borrowed",
         "dahlia.jpg",
-        "This one was taken with a colleague’s camera of the very same model, so its metadata "
+        "This one was taken with a colleague’s phone of the very same model, so its metadata "
         "gives nothing away.",
     ),
     "degraded": Stop(

@@ -20,29 +20,42 @@ from sourceprint.images import Picture
 from sourceprint.report import wording
 from sourceprint.report.methods import LOOKS, Look
 
-PREVIEW = 1400  # pixels along the longer side
+_PREVIEW, _THUMBNAIL = 1200, 300  # pixels along the longer side
 _SERIALS = {
     "Camera serial number": ExifTags.Base.BodySerialNumber,
     "Lens serial number": ExifTags.Base.LensSerialNumber,
 }
 
 
+def _address(image: Image.Image) -> str:
+    file = io.BytesIO()
+    image.save(file, "JPEG", quality=82)
+    return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
+
+
 @dataclass(frozen=True)
 class Preview:
-    """A small JPEG with no metadata, as a `data:` address. Positions on it count `size` pixels."""
+    """Small JPEGs with no metadata, as `data:` addresses. Positions on them count `size` pixels.
+
+    Attributes:
+        grey: to go under a heatmap, where a blue sky or an orange wall would pass for a reading.
+    """
 
     source: str
+    grey: str
+    thumbnail: str
     size: tuple[int, int]
 
     @classmethod
     def of(cls, image: Image.Image, size: tuple[int, int]) -> "Preview":
-        file = io.BytesIO()
-        image.save(file, "JPEG", quality=82)
-        return cls(f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}", size)
+        source, thumbnail = _address(image), image.copy()
+        thumbnail.thumbnail((_THUMBNAIL, _THUMBNAIL))
+        grey = source if image.mode == "L" else _address(image.convert("L"))
+        return cls(source, grey, _address(thumbnail), size)
 
     @classmethod
     def of_picture(cls, picture: Picture) -> "Preview":
-        return cls.of(picture.preview(PREVIEW), picture.size)
+        return cls.of(picture.preview(_PREVIEW), picture.size)
 
 
 @dataclass(frozen=True)
@@ -50,7 +63,7 @@ class Exhibit:
     """One answer: about a photo, or about one code of a scan.
 
     Attributes:
-        claim: None when nothing could be scored.
+        claim: None when there is no score that means anything.
         caption: how to read the heatmap.
         facts: what identifies the exhibit within its file.
         columns: its row of a batch's table, after the file and the verdict.
@@ -103,18 +116,19 @@ class Case:
 
 def of_photo(file: str, picture: Picture, finding: Finding) -> Case:
     width, height = finding.size
+    measured = wording.is_measured(finding)
     exhibit = Exhibit(
         outcome=wording.of_finding(finding),
         reasons=finding.reasons,
         provenance=finding,
         look=LOOKS[finding.method],
-        claim=finding,
+        claim=finding if measured else None,
         preview=Preview.of_picture(picture),
-        patches=finding.patches,
+        patches=finding.patches if measured else (),
         caption=wording.heatmap_caption(finding),
         facts={"Size": f"{width:,} × {height:,} pixels"},
         columns={
-            "Expected score": finding.expected_score,
+            "Expected score": finding.expected_score if measured else None,
             "Edits found": finding.placement.description if finding.placement else None,
         },
         expected=finding.expected_score,

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from sourceprint.calibration import Lookup, Roc
 from sourceprint.findings import Patch, Point
-from sourceprint.report.cases import Exhibit, Preview, Sheet
+from sourceprint.report.cases import Exhibit, Sheet
 from sourceprint.report.layout import RateAxis, corners, whole_curve
 from sourceprint.report.methods import BLUE, GREY, INK, ORANGE, VIOLET, Look
 from sourceprint.report.wording import number, percent
@@ -16,9 +16,9 @@ _GRID = "#e6e9ee"
 _FONT = {"color": INK, "family": "Source Sans, sans-serif", "size": 14}
 
 
-def _picture(preview: Preview) -> go.Figure:
-    width, height = preview.size
-    image = {"source": preview.source, "xref": "x", "yref": "y", "x": 0, "y": 0, "layer": "below"}
+def _picture(source: str, size: tuple[int, int]) -> go.Figure:
+    width, height = size
+    image = {"source": source, "xref": "x", "yref": "y", "x": 0, "y": 0, "layer": "below"}
     axis = {"visible": False, "constrain": "domain"}
     layout = {
         "template": "none",
@@ -35,7 +35,8 @@ def _picture(preview: Preview) -> go.Figure:
 
 def heatmap(exhibit: Exhibit, opacity: float) -> go.Figure:
     """Each patch in its band's colour over the picture, with foreign regions outlined."""
-    figure, patches, look = _picture(exhibit.preview), exhibit.patches, exhibit.look
+    preview, patches, look = exhibit.preview, exhibit.patches, exhibit.look
+    figure = _picture(preview.grey if patches and opacity else preview.source, preview.size)
     if patches:
         figure.add_trace(_cells(patches, look, opacity))
     if unclear := [patch for patch in patches if look.bands[look.band(patch)].hatched]:
@@ -49,7 +50,7 @@ def heatmap(exhibit: Exhibit, opacity: float) -> go.Figure:
 
 def page(sheet: Sheet, chosen: int | None) -> go.Figure:
     """A scanned page with every code outlined and numbered, the `chosen` one in violet."""
-    figure = _picture(sheet.preview)
+    figure = _picture(sheet.preview.source, sheet.preview.size)
     for code, points in sheet.outlines.items():
         _outline(figure, points, str(code), VIOLET if code == chosen else GREY)
     return figure
@@ -69,7 +70,7 @@ def _outline(figure: go.Figure, points: Sequence[Point], label: str, colour: str
         yanchor="top",
         bgcolor="white",
         bordercolor=colour,
-        font={"color": INK, "size": 13},
+        font=_FONT,
     )
 
 

@@ -8,7 +8,7 @@ from sourceprint.findings import Patch
 from sourceprint.models import METHODS
 
 # Blue against orange stays distinct under every common colour blindness.
-BLUES = ("#8cc4f2", "#3b8de0", "#0b3f9e")
+BLUES = ("#7cc4ff", "#2a86f0", "#003fc4")
 BLUE, ORANGE, GREY, INK, VIOLET = "#1f63c6", "#e8710a", "#8b939e", "#1b2430", "#7a4fd0"
 
 

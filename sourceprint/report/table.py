@@ -13,7 +13,9 @@ Row = dict[str, object]
 def entries(cases: Iterable[Case]) -> Iterator[tuple[Case, Exhibit | None]]:
     """What each row stands for. A file with no exhibit still has its row."""
     for case in cases:
-        for exhibit in case.exhibits or [None]:
+        if not case.exhibits:
+            yield case, None
+        for exhibit in case.exhibits:
             yield case, exhibit
 
 

@@ -23,10 +23,7 @@ class Outcome(NamedTuple):
     caveat: str
 
 
-_SAME_SENSOR = (
-    "A match means the same sensor. It does not say when, where or by whom the photo was taken, "
-    "or that the scene was real."
-)
+_SAME_SENSOR = "This identifies the camera. It does not vouch for the scene or for any caption."
 _NO_EVIDENCE = "This is no evidence for the photo, and none against it."
 _NOT_A_FAKE = "It does not mean that the photo is fake, or say who took it."
 
@@ -74,8 +71,7 @@ _FOREIGN = Outcome(
     "Partial match",
     "A region lacks the fingerprint",
     "caution",
-    "The match does not cover what is outlined, which may have been pasted in or retouched. "
-    + _SAME_SENSOR,
+    "The match does not cover what is outlined. Look at that part before you rely on the photo.",
 )
 
 NOT_IDENTIFIED = Outcome(
@@ -127,6 +123,8 @@ def of_comparison(result: Comparison) -> Outcome:
         return Outcome("Inconclusive", "Two copies of one photo", "caution", caveat)
     if result.verdict == "match":
         return Outcome("Match", "One sensor took both", "match", _SAME_SENSOR)
+    if result.threshold is not None and result.score > result.threshold:
+        return Outcome("Inconclusive", "The scenes are too alike", "neutral", _NO_EVIDENCE)
     caveat = "Two photos from one camera often fail to link, so this does not show two cameras."
     return Outcome("Inconclusive", "No link found", "neutral", caveat)
 
@@ -140,9 +138,14 @@ def of_code(code: printer.CodeFinding) -> Outcome:
     return _CLAIMS.get(code.claim.verdict, outcome._replace(verdict="Inconclusive"))
 
 
+def is_measured(finding: Finding) -> bool:
+    """Whether the score and the patches say anything about the camera. If not, they mislead."""
+    return finding.basis not in ("is_reference", "other_mode", "cut_short", "blank")
+
+
 def heatmap_caption(finding: Finding) -> str:
-    if not finding.patches:
-        return "There is no heatmap: the photo could not be lined up with the sensor."
+    if not is_measured(finding):
+        return "There is no heatmap, since it would mean nothing for this photo."
     readings = Counter(patch.reading for patch in finding.patches)
     tally = (
         f"Cells: {readings['present']} present, {readings['absent']} absent, "
@@ -180,7 +183,7 @@ def percent(share: float) -> str:
 
 
 def number(score: float) -> str:
-    return f"{score:z,.{0 if abs(score) >= 100 else 1 if abs(score) >= 10 else 2}f}"
+    return f"{score:z,.{1 if abs(score) > 1 else 2}f}"
 
 
 def count(amount: int, noun: str) -> str:

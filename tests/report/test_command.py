@@ -1,0 +1,44 @@
+import csv
+import hashlib
+
+import pytest
+from commands import sourceprint
+from servers import publish
+
+from sourceprint.camera.simulation import Sensor
+
+
+@pytest.fixture
+def folder(tmp_path, home, references):
+    publish(home, "desk", references(1))
+    folder = tmp_path / "a source’s name" / "photos"
+    folder.mkdir(parents=True)
+    (folder / "own.jpg").write_bytes(Sensor(1).photograph(shot=100))
+    return folder
+
+
+def test_a_batch_gives_a_report_and_a_table_that_list_every_file(folder, tmp_path):
+    (folder / "twin.JPG").write_bytes(Sensor(2).photograph(shot=101))
+    (folder / "empty.jpg").touch()
+    (folder / "clip.mp4").write_bytes(b"video")
+    out, table = tmp_path / "report.html", tmp_path / "table.csv"
+    done = sourceprint("report", "camera", "desk", folder, "--out", out, "--csv", table, status=1)
+    assert "clip.mp4: a video" in done.stderr
+    rows = csv.DictReader(table.read_text(encoding="utf-8-sig").splitlines())
+    assert {row["File"]: row["Verdict"] for row in rows} == {
+        "photos/empty.jpg": "Not checked",
+        "photos/own.jpg": "Match",
+        "photos/twin.JPG": "Mismatch",
+    }
+    report = out.read_text(encoding="utf-8")
+    assert hashlib.sha256((folder / "own.jpg").read_bytes()).hexdigest() in report
+    assert "The file is empty." in report
+    assert "a source’s name" not in report
+
+
+def test_it_never_writes_over_a_file_unasked(folder):
+    photo = folder / "own.jpg"
+    before = photo.read_bytes()
+    done = sourceprint("report", "camera", "desk", photo, "--out", photo, status=1)
+    assert "already exists" in done.stderr
+    assert photo.read_bytes() == before
