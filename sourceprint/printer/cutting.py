@@ -60,7 +60,7 @@ def resized(pixels: Grey, side: int) -> Grey:
 def cut(pixels: Grey, architecture: Architecture) -> Cut:
     """Cut up an upright code that is at its working size."""
     side, block = len(pixels), architecture.block
-    across = min(int(side / block + 0.25), _MOST_ACROSS)
+    across = np.clip(int(side / block + 0.25), 2, _MOST_ACROSS)
     starts = np.linspace(0, side - block, across).round().astype(np.int64)
     margin = max(round(side * _RIM), (side - _MEASURED_SIDE) // 2)
     middle = pixels[margin : side - margin, margin : side - margin]

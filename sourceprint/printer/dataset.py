@@ -13,8 +13,10 @@ from sourceprint.printer.rescans import rescanned
 from sourceprint.printer.scans import Scans
 from sourceprint.printer.splitting import TEST, TRAINING
 from sourceprint.printer.texture import Vector
+from sourceprint.progress import Progress, silent
 
 _PAPER_SIZE = 256
+_REPORTED = 200  # codes between reports of progress
 _RESCANS = (50, 600)  # one for each training code, within this range
 
 
@@ -34,7 +36,14 @@ class Dataset:
     sampling: Sampling
 
     @classmethod
-    def of(cls, scans: Scans, architecture: Architecture, recipe: Recipe, seed: int) -> "Dataset":
+    def of(
+        cls,
+        scans: Scans,
+        architecture: Architecture,
+        recipe: Recipe,
+        seed: int,
+        progress: Progress = silent,
+    ) -> "Dataset":
         paper = recipe == "paper"
         sampling = Sampling(size=_PAPER_SIZE) if paper else confounds.sampling(scans)
         pixels = [
@@ -51,7 +60,10 @@ class Dataset:
             (place, cut(rescanned(pixels[place], number, random), architecture))
             for number, place in enumerate(originals)
         ]
-        cuts = [cut(each, architecture) for each in pixels]
+        cuts: list[Cut] = []
+        for start in range(0, len(pixels), _REPORTED):
+            cuts += [cut(each, architecture) for each in pixels[start : start + _REPORTED]]
+            progress("Measuring codes", len(cuts), len(pixels))
         return cls(cuts, labels, sheets, parts, rescans, sampling)
 
     def cuts_of(self, part: int) -> list[Cut]:

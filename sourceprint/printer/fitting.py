@@ -19,7 +19,7 @@ _BATCH = 32
 _STAGE = "Training"
 _ROUNDS = 10  # how often the default recipe stops to validate
 _CROP = 40
-_PEAK_RATE = 0.01
+_PEAK_RATE = 0.006
 _WATCHED_BLOCKS = 1024
 
 

@@ -12,6 +12,7 @@ from sourceprint.printer.decision import Assessment, match_score
 from sourceprint.printer.details import Details
 from sourceprint.printer.model import PrinterSet, quoted
 from sourceprint.printer.results import Basis, Block, CodeFinding, PrinterClaim, PrinterFinding
+from sourceprint.printer.scans import scanner_of
 from sourceprint.qr.extraction import extract, rectify
 from sourceprint.qr.pages import Page
 from sourceprint.qr.results import Code
@@ -62,7 +63,7 @@ def _examine(model: PrinterSet, page: Page, code: Code, claimed: str | None) -> 
         return _unexamined(model, code, "born_digital", claimed)
     details = model.details
     pixels = rectify(page, code)
-    # A resolution below the model's is never made up for: the answer is no printer in any case.
+    # A coarse scan gets no printer in any case, so it is not worth enlarging more than twice.
     dpi = page.dpi and max(page.dpi, (details.sampling.dpi or 0) / 2)
     side = working_side(len(pixels), dpi, details.sampling)
     if min(side, len(pixels)) < MIN_SIDE:
@@ -116,9 +117,9 @@ def _capture_difference(details: Details, page: Page) -> str | None:
         )
     scanners = sorted({name for printer in details.printers for name in printer.scanners})
     every_one_named = all(printer.scanners for printer in details.printers)
-    if page.scanner and every_one_named and page.scanner not in scanners:
+    if (scanner := scanner_of(page)) and every_one_named and scanner not in scanners:
         return (
-            f"This code was captured with “{page.scanner}”, unlike the training scans: scan it "
+            f"This code was captured with “{scanner}”, unlike the training scans: scan it "
             f"again with {quoted(scanners)}."
         )
     return None

@@ -14,7 +14,7 @@ _FOLDS = 10  # of each printer's sheets
 _OUTLIER = 2.5  # times the median distance
 _LEAST_DRIFT, _UNSEEN_DRIFT = 0.1, 1.5  # variances, in the measurements' units
 _LEAST_SPREAD, _ONE_SHEET_SPREAD = 0.4, 0.6
-_POOLED_SHEETS = 10  # how much the other printers' spread counts beside a printer's own
+_POOLED_SHEETS = 3  # how much the other printers' spread counts beside a printer's own
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """Reading a training folder, `DIR/<printer>/<scans>`."""
 
 import hashlib
+import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,11 +14,11 @@ from sourceprint.models import Source
 from sourceprint.printer.cutting import MIN_SIDE
 from sourceprint.progress import Progress, silent
 from sourceprint.qr.extraction import codes_on, rectify
-from sourceprint.qr.pages import pages
+from sourceprint.qr.pages import Page, pages
 
 MAX_DPI = 600  # finer scans are reduced to this
 MAX_PRINTERS = 100
-_MAX_PIXELS = 3 * 10**9  # of all codes together: 45,000 of 22 mm at 300 dpi, 11,000 at 600
+_MAX_PIXELS = 2 * 10**9  # of all codes together: 30,000 of 22 mm at 300 dpi, 7,500 at 600
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +90,12 @@ def read(folder: Path, progress: Progress = silent) -> Scans:
     return scans
 
 
+def scanner_of(page: Page) -> str | None:
+    """The scanner that a file names, less version numbers, which change with its software."""
+    named = re.sub(r"\bv?\d+(\.\d+)+\b", "", page.scanner or "")
+    return files.printable(" ".join(named.split())) or None
+
+
 def _listing(folder: Path, remarks: list[str]) -> Iterator[tuple[str, Path]]:
     """Each file to try, with its printer."""
     if not folder.is_dir():
@@ -143,7 +150,7 @@ def _samples(data: bytes, printer: str, name: str, remarks: list[str]) -> Iterat
             if len(pixels) < MIN_SIDE:
                 small += 1
             else:
-                yield Sample(printer, sheet, code.payload, pixels, dpi, page.scanner)
+                yield Sample(printer, sheet, code.payload, pixels, dpi, scanner_of(page))
         for count, cause in ((drawn, "never printed"), (small, f"under {MIN_SIDE} pixels wide")):
             if count:
                 remarks.append(f"Left out {count} of the {len(codes)} codes of {sheet}: {cause}.")

@@ -28,7 +28,7 @@ from sourceprint.images import Grey
 
 Field = NDArray[np.float32]
 
-CODE_MM = 21.7  # 256 pixels at 300 dpi, the size that the paper feeds its network
+_CODE_MM = 21.7  # 256 pixels at 300 dpi, the size that the paper feeds its network
 _MARGIN_MM = 3.0
 _INCH = 25_400  # lengths are in micrometres unless their name says otherwise
 _SPOT = 70  # the blur whose half level is the edge of the ink
@@ -113,9 +113,7 @@ def scan(
     return _encode(pixels, format, dpi)
 
 
-def print_and_scan(
-    printer: str, payloads: Sequence[str], *, sheet: int, dpi: int = 300, size_mm: float = CODE_MM
-) -> Grey:
+def print_and_scan(printer: str, payloads: Sequence[str], *, sheet: int, dpi: int = 300) -> Grey:
     """The scanner's pixels for one sheet of codes in a grid. `sheet` seeds all that varies."""
     random = np.random.default_rng([zlib.crc32(printer.encode()), sheet])
     engine = PRINTERS[printer].on_sheet(random)
@@ -124,11 +122,11 @@ def print_and_scan(
     skew = random.uniform(-1, 1)
     fine = math.ceil(900 / dpi)
     pitch = _INCH / dpi / fine
-    cell = round((size_mm + 2 * _MARGIN_MM) * 1000 / _INCH * dpi)
+    cell = round((_CODE_MM + 2 * _MARGIN_MM) * 1000 / _INCH * dpi)
     columns = math.ceil(math.sqrt(len(payloads) * 2 / 3))
     page = np.ones(((math.ceil(len(payloads) / columns) + 1) * cell, (columns + 1) * cell), "f")
     for index, payload in enumerate(payloads):
-        artwork = _artwork(payload, cell * fine, size_mm * 1000 / pitch, skew, random)
+        artwork = _artwork(payload, cell * fine, _CODE_MM * 1000 / pitch, skew, random)
         printed = _blur(_print(artwork, engine, black, pitch, random), _OPTICS / pitch)
         top, left = (cell * step + cell // 2 for step in divmod(index, columns))
         page[top : top + cell, left : left + cell] = cv2.resize(

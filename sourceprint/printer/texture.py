@@ -81,7 +81,7 @@ def _edges(plane: Plane, light: NDArray[np.bool_]) -> Vector:
 
 
 def _side(plane: Plane, light: NDArray[np.bool_]) -> list[float]:
-    """Of the edges with ink on their left: steepness, wander over 1 to 3 rows, and halos."""
+    """Of the edges with ink on their left: steepness, wander over 2 to 4 rows, and halos."""
     starts = np.zeros(plane.shape, np.uint8)
     starts[:, 1:] = light[:, 1:] & ~light[:, :-1]
     near = cv2.dilate(starts, np.ones((1, 3), np.uint8))
@@ -94,10 +94,11 @@ def _side(plane: Plane, light: NDArray[np.bool_]) -> list[float]:
     if not len(rows):
         return [0] * 6
     across = columns[:, None] + np.arange(6)
-    profiles = [plane[rows[:, None] + 3 + step, across] for step in (0, 1, -1, 2)]
-    here, below, above, further = (profile[:, 1:5].sum(1) for profile in profiles)
+    profiles = [plane[rows[:, None] + 3 + step, across] for step in (0, -2, -1, 1, 2)]
+    highest, above, below, lowest = (profile[:, 1:5].sum(1) for profile in profiles[1:])
     steepness = np.sqrt((np.diff(profiles[0]) ** 2).sum(1)).mean()
-    wander = [abs(each).mean() for each in (here - below, above - below, above - further)]
+    # Not from one row to the next, which mostly shows how a tilted code was interpolated.
+    wander = [abs(each).mean() for each in (above - below, above - lowest, highest - lowest)]
     return [
         *np.log(np.array([steepness, *wander]) + _QUIET),
         profiles[0][:, 5].mean(),

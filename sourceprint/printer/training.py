@@ -50,7 +50,7 @@ def train(
     names = scans.printers
     groups = tuple(tuple(names[find_printer(each, names)] for each in group) for group in twins)
     shape = (architecture or Architecture()).model_copy(update={"magnify": recipe == "default"})
-    data = Dataset.of(scans, shape, recipe, seed)
+    data = Dataset.of(scans, shape, recipe, seed, progress)
     with torch.random.fork_rng():
         torch.manual_seed(seed)
         network = PSINet(len(names), shape)
@@ -97,7 +97,10 @@ def usual_steps(printers: int) -> int:
 def _check_enough(scans: Scans) -> None:
     counts = {name: len(scans.of(name)) for name in scans.printers}
     if few := [f"“{name}” has {count}" for name, count in counts.items() if count < MIN_CODES]:
-        cause = f" ({scans.remarks[0].rstrip('.')})" if scans.remarks else ""
+        starts = [f" {name}/" for name, count in counts.items() if count < MIN_CODES]
+        causes = [remark for remark in scans.remarks if any(start in remark for start in starts)]
+        more = f", and {len(causes) - 1} more" * (len(causes) > 1)
+        cause = f" (l{causes[0][1:].rstrip('.')}{more})" if causes else ""
         raise BadInputError(
             f"Training needs at least {MIN_CODES} printed codes from each printer, and "
             f"{', '.join(few)}{cause}."
