@@ -7,15 +7,21 @@ pause and no answer mixes two versions.
 from typing import Any
 
 from sourceprint.errors import BadInputError, DamagedArchiveError
-from sourceprint.findings import Identification
-from sourceprint.models import METHODS, Model
+from sourceprint.models import Model
 from sourceprint.records import Record
-from sourceprint.store import Entry, Store
+from sourceprint.store import Store
 
 from . import tasks
 from .exchange import Batch, Request, reply
 
-_loaded: dict[Entry, Model] = {}
+_loaded: dict[str, Model] = {}  # by archive; a file name is never reused
+
+
+class _RememberingStore(Store):
+    def open(self, file_name: str) -> Model:
+        if file_name not in _loaded:
+            _loaded[file_name] = super().open(file_name)
+        return _loaded[file_name]
 
 
 def handle(batch: Batch, context: Any) -> list[str] | None:
@@ -24,7 +30,8 @@ def handle(batch: Batch, context: Any) -> list[str] | None:
 
 def _answer(request: Request) -> Record:
     before = Store().index()
-    for stale in _loaded.keys() - set(before.entries):
+    active = {entry.file_name(entry.active) for entry in before.entries if entry.active}
+    for stale in _loaded.keys() - active:
         del _loaded[stale]
     try:
         return _run(request)
@@ -35,30 +42,19 @@ def _answer(request: Request) -> Record:
 
 
 def _run(request: Request) -> Record:
-    store = Store(guest=bool(request.text("guest")))
+    store = _RememberingStore(guest=bool(request.text("guest")))
     method = request.text("method")
     match request.required("task"):
         case "verify":
             entry = store.find("camera", request.required("model"), method)
-            return tasks.verify(_model(store, entry), request)
+            return tasks.verify(store.load(entry), request)
         case "identify":
-            return _identify(store, method or next(iter(METHODS)), request)
+            return tasks.identify(store, request)
         case "compare":
             return tasks.compare(request)
         case "extract":
             return tasks.extract(request)
         case "printer":
             entry = store.find("printer", request.required("model"), method)
-            return tasks.printer(_model(store, entry), request)
+            return tasks.printer(store.load(entry), request)
     raise BadInputError("The task must be verify, identify, compare, extract or printer.")
-
-
-def _identify(store: Store, method: str, request: Request) -> Identification:
-    cameras = [_model(store, entry) for entry in store.active("camera") if entry.method == method]
-    return tasks.identify(cameras, request)
-
-
-def _model(store: Store, entry: Entry) -> Model:
-    if entry not in _loaded:
-        _loaded[entry] = store.load(entry)
-    return _loaded[entry]

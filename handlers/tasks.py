@@ -1,13 +1,14 @@
 """Each task is one library call. A worker imports a task's code when it is first asked for it."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, cast
 
+from sourceprint.errors import BadInputError, DamagedArchiveError
 from sourceprint.findings import Comparison, Finding, Identification
 from sourceprint.images import Picture
 from sourceprint.models import Model
 from sourceprint.printer.results import PrinterFinding
 from sourceprint.qr.results import Extraction
+from sourceprint.store import Store
 
 from .exchange import Request
 
@@ -22,11 +23,17 @@ def verify(model: Model, request: Request) -> Finding:
     return verify(cast("Camera", model), Picture(request.file()), deadline=request.deadline)
 
 
-def identify(models: Sequence[Model], request: Request) -> Identification:
+def identify(store: Store, request: Request) -> Identification:
     from sourceprint.camera.identification import identify
+    from sourceprint.camera.model import enrolled
 
-    cameras = cast("Sequence[Camera]", models)
-    return identify(cameras, Picture(request.file()), deadline=request.deadline)
+    if request.text("method") not in (None, "fingerprint"):
+        raise BadInputError("Only the fingerprint method can pick one camera out of many.")
+    damaged: list[DamagedArchiveError] = []
+    cameras = enrolled(store, on_damage=damaged.append)
+    found = identify(cameras, Picture(request.file()), deadline=request.deadline)
+    left_out = (f"{error} Its camera was not searched." for error in damaged)
+    return found.model_copy(update={"reasons": (*found.reasons, *left_out)})
 
 
 def compare(request: Request) -> Comparison:

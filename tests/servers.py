@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -18,6 +19,7 @@ from sourceprint import programs
 from sourceprint.serving.children import end_all
 from sourceprint.serving.client import Client, direct_session
 from sourceprint.serving.runtime import Runtime
+from sourceprint.store import Store
 
 
 def free_port():
@@ -53,6 +55,21 @@ def sign_in_file(folder, *, provider, port, allowed=(), operators=()):
     return path
 
 
+@cache
+def _enrolled(references):
+    from sourceprint.camera.enrollment import enroll
+
+    return enroll("camera", [references], simulated=True)
+
+
+def publish(home, name, *references):
+    """Publish a version of `name` from each folder of references. The last one is active."""
+    store = Store(home)
+    for camera in map(_enrolled, references):
+        store.publish(camera.card.model_copy(update={"name": name}), camera.arrays)
+    return store.named(name)
+
+
 class Running:
     """`url` is the dashboard's, `process` the command's, and `client` asks its TorchServe."""
 
@@ -79,10 +96,24 @@ class Running:
 
     def call(self, api, verb, path, **options):
         """A request to TorchServe's `inference` or `management` API, with the present key."""
-        headers = {"Authorization": f"Bearer {self.runtime.key(api)}"}
         url = getattr(self.runtime.server(), api) + path
-        with direct_session() as session:
-            return session.request(verb, url, headers=headers, timeout=120, **options)
+
+        def attempt():
+            headers = {"Authorization": f"Bearer {self.runtime.key(api)}"}
+            with direct_session() as session:
+                reply = session.request(verb, url, headers=headers, timeout=120, **options)
+            return None if "InvalidKeyException" in reply.text else [reply]
+
+        return eventually(attempt)[0]
+
+    def default_version(self, name):
+        """The version that TorchServe has as the model's default, if any."""
+        reply = self.call("management", "GET", f"/models/{name}")
+        return int(reply.json()[0]["modelVersion"]) if reply.ok else None
+
+    def program(self, word):
+        """The descendant with `word` in its command line, such as "java"."""
+        return next(each for each in self.descendants() if word in " ".join(each.cmdline()))
 
 
 @contextmanager

@@ -52,8 +52,8 @@ class Client:
     def verify(self, camera: str, photo: bytes, *, method: str | None = None) -> Finding:
         return self._ask(Finding, {"file": photo}, task="verify", model=camera, method=method)
 
-    def identify(self, photo: bytes, *, method: str | None = None) -> Identification:
-        return self._ask(Identification, {"file": photo}, task="identify", method=method)
+    def identify(self, photo: bytes) -> Identification:
+        return self._ask(Identification, {"file": photo}, task="identify")
 
     def compare(self, first: bytes, second: bytes) -> Comparison:
         return self._ask(Comparison, {"file": first, "second": second}, task="compare")

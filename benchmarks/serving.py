@@ -1,0 +1,190 @@
+"""A real server with 200 cameras, then swaps under load and a crowd of uploads.
+
+python -m benchmarks.serving DATA
+
+The cameras are copies of one real 12 MP fingerprint, since only their size matters here.
+"""
+
+import argparse
+import os
+import statistics
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+from sourceprint import programs
+from sourceprint.camera.enrollment import enroll
+from sourceprint.camera.model import Camera
+from sourceprint.errors import SourceprintError
+from sourceprint.findings import Finding
+from sourceprint.jobs import Jobs, Upload
+from sourceprint.serving.client import Client, ServerBusyError
+from sourceprint.serving.management import Management
+from sourceprint.serving.runtime import Runtime
+from sourceprint.store import Store
+
+SWAPS, CLIENTS, CROWD = 20, 4, 20
+
+
+def enrolled(device: Path) -> tuple[Camera, bytes]:
+    """A camera from the device's references, and another photo of it."""
+    return enroll(device.name, [device / "enroll"]), min(device.glob("probe/*")).read_bytes()
+
+
+def publish(store: Store, name: str, camera: Camera) -> None:
+    store.publish(camera.card.model_copy(update={"name": name}), camera.arrays)
+
+
+class Memory(threading.Thread):
+    """The peak resident memory of a process and its descendants, shared pages counted in each."""
+
+    def __init__(self, pid: int) -> None:
+        super().__init__(daemon=True)
+        self.root = psutil.Process(pid)
+        self.peak = 0
+
+    def run(self) -> None:
+        while self.root.is_running():
+            with suppress(psutil.Error):
+                family = [self.root, *self.root.children(recursive=True)]
+                self.peak = max(self.peak, sum(each.memory_info().rss for each in family))
+            time.sleep(0.1)
+
+    def __str__(self) -> str:
+        return f"peak so far {self.peak / 1e9:.2f} GB"
+
+
+@contextmanager
+def served(home: Path) -> Iterator[Memory]:
+    command = programs.command("sourceprint", "serve")
+    environment = os.environ | {"SOURCEPRINT_HOME": str(home)}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            memory = Memory(process.pid)
+            memory.start()
+            if not process.stdout or "is ready" not in process.stdout.readline():
+                raise SystemExit("The server did not start.")
+            yield memory
+        finally:
+            process.terminate()
+
+
+def seconds(client: Client, name: str, photo: bytes) -> float:
+    start = time.monotonic()
+    client.verify(name, photo)
+    return time.monotonic() - start
+
+
+def check_each(client: Client, names: list[str], photo: bytes) -> str:
+    with ThreadPoolExecutor(2) as pool:
+        times = pool.map(lambda name: seconds(client, name, photo), names)
+        return f"median {statistics.median(times):.2f} s, two at a time"
+
+
+def swap_under_load(home: Path, photo: bytes) -> str:
+    """Set the default through the management API, and roll back through the store, in turn."""
+    store, client, runtime = Store(home), Client(home), Runtime(home)
+    api, entry = Management(runtime.server().management, runtime), store.named("swap")
+    whole = {}
+    for version in (2, 1):
+        store.activate(entry, version)
+        whole[version] = client.verify("swap", photo)
+    answers: list[Finding | None] = []
+    stop = threading.Event()
+
+    def keep_asking() -> None:
+        while not stop.is_set():
+            try:
+                answers.append(client.verify("swap", photo))
+            except SourceprintError:
+                answers.append(None)
+
+    delays = []
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        for _ in range(CLIENTS):
+            pool.submit(keep_asking)
+        try:
+            for before, after in [(1, 2), (2, 1)] * (SWAPS // 2):
+                while api.defaults()["swap"] != entry.file_name(before):
+                    time.sleep(0.05)
+                start, seen = time.monotonic(), len(answers)
+                if after == 2:
+                    api.set_default("swap", after)
+                else:
+                    store.roll_back(entry)
+                while not any(each and each.version == after for each in answers[seen:]):
+                    if time.monotonic() - start > 120:
+                        raise SystemExit(f"Version {after} never answered.")
+                    time.sleep(0.02)
+                delays.append(time.monotonic() - start)
+        finally:
+            stop.set()
+    mixed = sum(each != whole[each.version] for each in answers if each)
+    return (
+        f"{len(answers)} requests, {answers.count(None)} lost, {mixed} not wholly one version's; "
+        f"first answer by the new version after {statistics.median(delays):.1f} s (median)"
+    )
+
+
+def crowd(client: Client, name: str, photo: bytes) -> str:
+    def answered(_: int) -> bool:
+        with suppress(ServerBusyError):
+            return bool(client.verify(name, photo))
+        return False
+
+    start = time.monotonic()
+    with ThreadPoolExecutor(CROWD) as pool:
+        count = sum(pool.map(answered, range(CROWD)))
+    return f"{count} answered, {CROWD - count} told to wait, in {time.monotonic() - start:.1f} s"
+
+
+def beside_a_job(home: Path, device: Path, name: str, photo: bytes) -> str:
+    jobs, client = Jobs(home), Client(home)
+    alone = [seconds(client, name, photo) for _ in range(7)]
+    beside: list[float] = []
+    uploads = [Upload(path.name, path.read_bytes()) for path in device.glob("enroll/*")]
+    job = jobs.enroll_camera("job", uploads)
+    while not (job := jobs.get(job.id)).ended and len(beside) < 15:
+        beside.append(seconds(client, name, photo))
+    jobs.cancel(job)
+    return f"{statistics.median(alone):.2f} s alone, {statistics.median(beside):.2f} s beside a job"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--cameras", type=int, default=200)
+    arguments = parser.parse_args()
+    device = arguments.data / "cameras" / "Apple_iPhone12_0"
+    phone, photo = enrolled(device)
+    nikon, nikon_photo = enrolled(arguments.data / "cameras" / "Nikon_D70_0")
+    twin, _ = enrolled(arguments.data / "cameras" / "Nikon_D70_1")
+    names = [f"camera-{number}" for number in range(arguments.cameras)]
+    with tempfile.TemporaryDirectory() as scratch:
+        home = Path(scratch).resolve()
+        store, client = Store(home), Client(home)
+        for name, camera in [*((name, phone) for name in names), ("swap", nikon), ("swap", twin)]:
+            publish(store, name, camera)
+        size = sum(path.stat().st_size for path in store.folder.glob("*.mar"))
+        print(f"{len(names)} cameras, {size / 1e9:.1f} GB of archives", flush=True)
+        start = time.monotonic()
+        with served(home) as memory:
+            print(f"ready in {time.monotonic() - start:.1f} s, {memory}", flush=True)
+            print(f"a check against each: {check_each(client, names, photo)}, {memory}", flush=True)
+            start = time.monotonic()
+            searched = len(client.identify(photo).candidates)
+            print(f"identify among {searched}: {time.monotonic() - start:.1f} s, {memory}")
+            print(f"{CROWD} uploads at once: {crowd(client, names[0], photo)}, {memory}")
+            print(f"{SWAPS} swaps, {CLIENTS} clients: {swap_under_load(home, nikon_photo)}")
+            print(f"one check: {beside_a_job(home, device, names[0], photo)}")
+
+
+if __name__ == "__main__":
+    main()
