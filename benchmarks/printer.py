@@ -19,6 +19,7 @@ from benchmarks.printer_trials import (
     Folder,
     Jobs,
     Labelled,
+    Steps,
     count,
     in_parallel,
     labelled,
@@ -61,12 +62,12 @@ def _by_artwork(folder: Path, seed: int) -> Counter[str]:
 
 
 @app.command()
-def unknown(folder: Folder, sheets: int = 5, jobs: Jobs = 1) -> None:
+def unknown(folder: Folder, sheets: int = 5, steps: Steps = None, jobs: Jobs = 1) -> None:
     """Leave out each printer in turn. The others train on `sheets` files, and the rest probe."""
     printers = list(dict(labelled(folder)))
     known: Counter[str] = Counter()
     strangers: Counter[str] = Counter()
-    outcomes = in_parallel(partial(_without, folder, sheets), printers, jobs)
+    outcomes = in_parallel(partial(_without, folder, sheets, steps), printers, jobs)
     for printer, (kept, left_out) in zip(printers, outcomes, strict=True):
         print(f"{printer}: {shares(left_out, 'unnamed', 'false match')}", flush=True)
         print(f"  the others: {shares(kept, *_KNOWN)}")
@@ -76,10 +77,12 @@ def unknown(folder: Folder, sheets: int = 5, jobs: Jobs = 1) -> None:
     print(f"known: {shares(known, *_KNOWN)}")
 
 
-def _without(folder: Path, sheets: int, stranger: str) -> tuple[Counter[str], Counter[str]]:
+def _without(
+    folder: Path, sheets: int, steps: int | None, stranger: str
+) -> tuple[Counter[str], Counter[str]]:
     scans = labelled(folder)
     training, probes = _divided([each for each in scans if each[0] != stranger], sheets)
-    model = train_on(training)
+    model = train_on(training, steps=steps)
     return (
         count(model, ((printer, path.read_bytes()) for printer, path in probes)),
         count(model, ((name, path.read_bytes()) for name, path in scans if name == stranger)),
@@ -121,10 +124,10 @@ _CAPTURES: dict[str, Callable[[Image.Image], Image.Image]] = {
 
 
 @app.command()
-def captures(folder: Folder, sheets: int = 5, jobs: Jobs = 1) -> None:
+def captures(folder: Folder, sheets: int = 5, steps: Steps = None, jobs: Jobs = 1) -> None:
     """Probe with known printers' files, altered and stripped of the tags that would tell."""
     training, probes = _divided(labelled(folder), sheets)
-    model = train_on(training)
+    model = train_on(training, steps=steps)
     work = partial(_altered, PrinterSet(model.card, model.arrays), probes)
     for name, counts in zip(_CAPTURES, in_parallel(work, _CAPTURES, jobs), strict=True):
         print(f"{name}: {shares(counts, *_KNOWN)}", flush=True)

@@ -15,7 +15,7 @@ import typer
 from torch import nn
 
 from benchmarks import printer_baselines as baselines
-from benchmarks.printer_trials import Folder, Jobs, in_parallel
+from benchmarks.printer_trials import Folder, Jobs, Steps, in_parallel
 from sourceprint.cli.common import new_app
 from sourceprint.printer import fitting, scans
 from sourceprint.printer.dataset import Dataset
@@ -29,37 +29,45 @@ app = new_app(__doc__)
 _BASELINES = {"LeNet": baselines.lenet, "AlexNet": baselines.alexnet, "Tsai-style": baselines.tsai}
 _PSINETS = {
     "PSINet": Architecture(),
-    "PSINet, first stride 1": Architecture(stride=1),
-    "PSINet, magnified input": Architecture(magnify=True),
-    "PSINet, default recipe": Architecture(magnify=True),
+    "PSINet-stride-1": Architecture(stride=1),
+    "PSINet-magnified": Architecture(magnify=True),
+    "PSINet-default": Architecture(magnify=True),
 }
 
 
 @app.command()
-def compare(folder: Folder, epochs: int = fitting.PAPER_EPOCHS, jobs: Jobs = 1) -> None:
+def compare(
+    folder: Folder,
+    network: Annotated[
+        list[str] | None,
+        typer.Option(help=f"Only these, of: {', '.join([*_BASELINES, *_PSINETS])}."),
+    ] = None,
+    epochs: int = fitting.PAPER_EPOCHS,
+    jobs: Jobs = 1,
+) -> None:
     """PSINet beside LeNet, AlexNet and a Tsai-style network."""
     found = scans.read(folder)
     plain, magnified = (
         Dataset.of(found, Architecture(magnify=m), "paper", 0) for m in (False, True)
     )
-    names = [*_BASELINES, *_PSINETS]
+    names = network or [*_BASELINES, *_PSINETS]
     tasks = [(n, magnified if n in _PSINETS and _PSINETS[n].magnify else plain) for n in names]
     trained = list(in_parallel(partial(_trained, epochs), tasks, jobs))
     print(f"Printers: {', '.join(found.printers)}. Timed in eager PyTorch on {device()}.")
     print(f"Mean brightness alone: {_by_brightness(plain):.1%} of codes.")
     for (name, data), state in zip(tasks, trained, strict=True):
-        network = _network(name, len(found.printers)).to(device())
-        network.load_state_dict({key: torch.tensor(value) for key, value in state.items()})
+        model = _network(name, len(found.printers)).to(device())
+        model.load_state_dict({key: torch.tensor(value) for key, value in state.items()})
         test = data.blocks(TEST)
         each = [
-            fitting.accuracy(network, fitting.Blocks(test.inputs[own], test.labels[own]))
+            fitting.accuracy(model, fitting.Blocks(test.inputs[own], test.labels[own]))
             for own in (test.labels == label for label in range(len(found.printers)))
         ]
-        fitting.accuracy(network, test)  # warms the kernels up
+        fitting.accuracy(model, test)  # warms the kernels up
         start = time.perf_counter()
-        right = fitting.accuracy(network, test)
+        right = fitting.accuracy(model, test)
         seconds = time.perf_counter() - start
-        size = sum(weights.nbytes for weights in network.parameters()) / 1e6
+        size = sum(weights.nbytes for weights in model.parameters()) / 1e6
         print(f"{name}: {right:.2%} of {len(test.labels)} blocks, {seconds:.3f} s, {size:.2f} MB")
         print(f"  by printer: {', '.join(f'{share:.1%}' for share in each)}")
 
@@ -73,25 +81,25 @@ def _trained(epochs: int, task: tuple[str, Dataset]) -> dict[str, np.ndarray]:
     printers = int(data.labels.max()) + 1
     torch.manual_seed(0)
     network = _network(name, printers)
-    default = name.endswith("default recipe")
-    parts = data.blocks(TRAINING, rescans=default), data.blocks(VALIDATION)
-    if default:
-        fitting.fit(network, *parts, steps=usual_steps(printers), progress=silent)
-    else:
-        fitting.fit_as_published(network, *parts, epochs=epochs)
+    _fit(network, data, epochs, usual_steps(printers) if name.endswith("default") else None)
     return {key: value.cpu().numpy() for key, value in network.state_dict().items()}
 
 
+def _fit(network: nn.Module, data: Dataset, epochs: int, steps: int | None) -> None:
+    """By the default recipe if it is given `steps`, and otherwise by the paper's."""
+    parts = data.blocks(TRAINING, rescans=steps is not None), data.blocks(VALIDATION)
+    if steps is None:
+        fitting.fit_as_published(network, *parts, epochs=epochs)
+    else:
+        fitting.fit(network, *parts, steps=steps, progress=silent)
+
+
 def _by_brightness(data: Dataset) -> float:
-    """The accuracy of naming the printer whose mean is nearest, each sheet left out in turn."""
+    """The accuracy on test codes of naming the printer whose mean brightness is nearest."""
     means = np.array([each.blocks.mean() for each in data.cuts])
-    right = 0
-    for sheet in np.unique(data.sheets):
-        held = data.sheets == sheet
-        rest = ~held if len(set(data.labels[~held])) == len(set(data.labels)) else held | ~held
-        centres = np.bincount(data.labels[rest], means[rest]) / np.bincount(data.labels[rest])
-        right += (abs(means[held, None] - centres).argmin(1) == data.labels[held]).sum()
-    return right / len(means)
+    known, tested = data.parts != TEST, data.parts == TEST
+    centres = np.bincount(data.labels[known], means[known]) / np.bincount(data.labels[known])
+    return float((abs(means[tested, None] - centres).argmin(1) == data.labels[tested]).mean())
 
 
 @app.command()
@@ -101,28 +109,33 @@ def ablation(
     kernel: Annotated[list[int] | None, typer.Option(help="Only these first kernels.")] = None,
     depth: Annotated[list[int] | None, typer.Option(help="Only these depths.")] = None,
     epochs: int = fitting.PAPER_EPOCHS,
+    steps: Steps = None,
     jobs: Jobs = 1,
 ) -> None:
-    """Block accuracy for three block sizes, three first kernels and three depths."""
+    """Block accuracy for three block sizes, three first kernels and three depths.
+
+    With --steps, every cell trains by the default recipe in place of the paper's.
+    """
+    shape = partial(Architecture, magnify=steps is not None)
     found = scans.read(folder)
-    data = {b: Dataset.of(found, Architecture(block=b), "paper", 0) for b in block or (64, 56, 48)}
+    data = {b: Dataset.of(found, shape(block=b), "paper", 0) for b in block or (64, 56, 48)}
     tasks = [
-        (Architecture(block=b, kernel=k, depth=d), data[b])
+        (shape(block=b, kernel=k, depth=d), data[b])
         for b, d, k in product(data, depth or (1, 2, 3), kernel or (3, 5, 7))
     ]
     for (cell, _), right in zip(
-        tasks, in_parallel(partial(_cell, epochs), tasks, jobs), strict=True
+        tasks, in_parallel(partial(_cell, epochs, steps), tasks, jobs), strict=True
     ):
         print(
             f"block {cell.block}, depth {cell.depth}, kernel {cell.kernel}: {right:.2%}", flush=True
         )
 
 
-def _cell(epochs: int, task: tuple[Architecture, Dataset]) -> float:
+def _cell(epochs: int, steps: int | None, task: tuple[Architecture, Dataset]) -> float:
     architecture, data = task
     torch.manual_seed(0)
     network = PSINet(int(data.labels.max()) + 1, architecture)
-    fitting.fit_as_published(network, data.blocks(TRAINING), data.blocks(VALIDATION), epochs=epochs)
+    _fit(network, data, epochs, steps)
     return fitting.accuracy(network, data.blocks(TEST))
 
 

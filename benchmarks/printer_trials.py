@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 
 Folder = Annotated[Path, typer.Argument(help="A folder of scans for each printer.")]
 Jobs = Annotated[int, typer.Option(min=1, help="Processes to run at once, one thread each.")]
+Steps = Annotated[int | None, typer.Option(help="Batches of the default recipe.")]
 Labelled = list[tuple[str, Path]]
 
 
@@ -36,13 +37,13 @@ def labelled(folder: Path) -> Labelled:
     ]
 
 
-def train_on(scans: Labelled, seed: int = 0) -> PrinterSet:
+def train_on(scans: Labelled, seed: int = 0, steps: int | None = None) -> PrinterSet:
     """What `sourceprint printer train` makes of a folder that holds only `scans`."""
     with tempfile.TemporaryDirectory() as folder:
         for number, (printer, path) in enumerate(scans):
             Path(folder, printer).mkdir(exist_ok=True)
             Path(folder, printer, f"{number:05}").symlink_to(path)
-        return train("benchmark", Path(folder), seed=seed)
+        return train("benchmark", Path(folder), seed=seed, steps=steps)
 
 
 def count(model: PrinterSet, probes: Iterable[tuple[str, bytes]]) -> Counter[str]:
