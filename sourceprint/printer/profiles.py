@@ -13,7 +13,7 @@ Labels = NDArray[np.int64]
 _FOLDS = 10  # of each printer's sheets
 _OUTLIER = 2.5  # times the median distance
 _LEAST_DRIFT, _UNSEEN_DRIFT = 0.1, 1.5  # variances, in the measurements' units
-_LEAST_SPREAD, _ONE_SHEET_SPREAD = 0.4, 0.6
+_LEAST_SPREAD, _ONE_SHEET_SPREAD, _MOST_SPREAD = 0.4, 0.6, 1.0
 _POOLED_SHEETS = 3  # how much the other printers' spread counts beside a printer's own
 
 
@@ -63,6 +63,7 @@ def fit(
     held_out = np.zeros((len(labels), len(owners)))
     for fold in np.unique(folds):
         kept = (folds != fold) & usual
+        kept |= (folds != fold) & ~np.isin(labels, labels[kept])  # no printer may be left empty
         without = _gaussians(textures[kept], labels[kept], allowance)
         held_out[folds == fold] = without.distances(textures[folds == fold])
     # A mean of one sheet fewer is further from a new sheet than the whole profile's will be.
@@ -70,7 +71,8 @@ def fit(
     medians = np.array([np.median(held_out[own, number]) for number, own in enumerate(owners)])
     share = counts / (counts + _POOLED_SHEETS)
     spreads = share * medians + (1 - share) * np.median(medians)
-    spreads = spreads.clip(np.where(counts > 1, _LEAST_SPREAD, _ONE_SHEET_SPREAD))
+    # Without the cap, a printer with a misfiled sheet would be given every stranger's codes.
+    spreads = spreads.clip(np.where(counts > 1, _LEAST_SPREAD, _ONE_SHEET_SPREAD), _MOST_SPREAD)
     profiles = _gaussians(textures[usual], labels[usual], allowance)
     return replace(profiles, spreads=spreads), held_out / spreads
 

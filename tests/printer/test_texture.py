@@ -54,3 +54,12 @@ def test_the_simulator_repeats_itself_and_brightness_varies_more_by_sheet_than_b
     )
     means = np.array([[printed(name, n).mean() for n in range(4)] for name in simulation.PRINTERS])
     assert means.mean(1).std() < means.std(1, ddof=1).mean()
+
+
+def test_a_printer_whose_second_sheet_is_one_odd_code_still_gets_a_profile():
+    labels, sheets = np.repeat([0, 1], 50), np.repeat([0, 1, 2, 3], [49, 1, 25, 25])
+    textures = np.random.default_rng(0).normal(size=(100, 27)) + 8 * labels[:, None]
+    textures[49] = -30
+    fitted, _ = profiles.fit(textures, labels, sheets, np.zeros((1, 27)))
+    assert fitted.distances(textures[:49]).argmin(1).tolist() == [0] * 49
+    assert fitted.distances(np.full((1, 27), 30.0)).min() > 3
