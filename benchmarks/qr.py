@@ -173,7 +173,7 @@ def _large_files() -> Iterator[tuple[str, bytes]]:
     yield "A4, 300 dpi, 1 cm codes", saved("PDF", page(10, 1))
     yield "A4, 1200 dpi", saved("PDF", page(22, 4))
     for kind in ("PDF", "TIFF"):
-        for count in (10, 200):
+        for count in (10, 100):
             yield f"{kind}, {count} pages of 150 dpi", saved(kind, page(100, 0.5), count)
 
 

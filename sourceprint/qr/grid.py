@@ -176,6 +176,8 @@ def over_region(pyramid: Pyramid, corners: Points, inverted: bool) -> Grid | Non
 def from_mark(pyramid: Pyramid, mark: marks.Mark, corner: int) -> Grid | None:
     """The grid that grows away from one corner of a lone mark until it meets blank paper."""
     grid = Grid(pyramid, np.roll(mark.outline(7), corner, axis=0), 7, mark.inverted)
+    if grid.cells[3, 3] < 0:  # an Aztec code's target, which is a mark with a dot in its core
+        return None
     for size in SIZES[:_LONE_MARK_VERSIONS]:
         corners = grid.locate(square(0, size))
         if not geometry.is_plausible(corners):

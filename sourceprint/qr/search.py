@@ -200,6 +200,8 @@ def _is_code(fitted: Grid, marks_seen: int) -> bool:
         return sharp or busy > (0.6 if timing.max() > 0.5 else 0.9)
     if whole == 2:
         return busy > 0.6 and timing.max() > (0.6 if crisp else 0.8)
+    if abs(np.diff(fitted.cells[6, :7])).min() > 1:
+        return False  # an Aztec code's ruling alternates like a timing pattern, right to its edge
     chance = 3 / np.sqrt(2 * (fitted.modules - 14))  # three deviations of random modules
     return busy > 0.6 and crisp and timing.mean() > max(chance, 0.5 if whole else 0.85)
 

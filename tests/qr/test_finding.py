@@ -118,8 +118,8 @@ def test_a_crop_with_no_quiet_zone_has_tight_corners(step, inverted):
     assert error(code, placed(len(pixels) / 2, len(pixels))) < max(1, step / 8)
 
 
-def other_symbol(kind):
-    symbol = zxingcpp.create_barcode("not a QR code at all " * 4, kind)
+def other_symbol(kind, repeats=4):
+    symbol = zxingcpp.create_barcode("not a QR code at all " * repeats, kind)
     return np.array(symbol.to_image(scale=6, add_quiet_zones=False))
 
 
@@ -146,6 +146,7 @@ def text():
         pytest.param(drawn(np.tile(np.pad(modules()[:7, :7], (0, 2)), (5, 5))), id="tiles"),
         pytest.param(other_symbol(zxingcpp.DataMatrix), id="data matrix"),
         pytest.param(other_symbol(zxingcpp.Aztec), id="aztec"),
+        pytest.param(other_symbol(zxingcpp.Aztec, 10), id="ruled aztec"),
         pytest.param(only_marks(), id="only marks"),
         pytest.param(text(), id="text"),
         pytest.param(blank(1, 1), id="one pixel"),
