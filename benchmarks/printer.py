@@ -12,7 +12,9 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
+import typer
 from PIL import Image, ImageFilter
 
 from benchmarks.printer_trials import (
@@ -62,9 +64,15 @@ def _by_artwork(folder: Path, seed: int) -> Counter[str]:
 
 
 @app.command()
-def unknown(folder: Folder, sheets: int = 5, steps: Steps = None, jobs: Jobs = 1) -> None:
+def unknown(
+    folder: Folder,
+    only: Annotated[list[str] | None, typer.Option(help="Leave out only these.")] = None,
+    sheets: int = 5,
+    steps: Steps = None,
+    jobs: Jobs = 1,
+) -> None:
     """Leave out each printer in turn. The others train on `sheets` files, and the rest probe."""
-    printers = list(dict(labelled(folder)))
+    printers = only or list(dict(labelled(folder)))
     known: Counter[str] = Counter()
     strangers: Counter[str] = Counter()
     outcomes = in_parallel(partial(_without, folder, sheets, steps), printers, jobs)

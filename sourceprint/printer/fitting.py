@@ -61,8 +61,6 @@ def fit_as_published(
 ) -> list[Epoch]:
     """Momentum SGD from 0.01, times 0.99 an epoch. The epoch that validates best is kept."""
     _place(network)
-    if training.inputs.is_cuda:  # steps this small otherwise spend their time launching kernels
-        torch.cuda.make_graphed_callables(network, (training.inputs[:_BATCH].float(),))
     optimizer = torch.optim.SGD(network.parameters(), 0.01, 0.9, weight_decay=1e-4, fused=True)
     schedule = torch.optim.lr_scheduler.ExponentialLR(optimizer, 0.99)
     history: list[Epoch] = []
