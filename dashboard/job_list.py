@@ -7,6 +7,7 @@ import streamlit as st
 from sourceprint.errors import SourceprintError
 from sourceprint.jobs import Job, Jobs
 from sourceprint.report import figures
+from sourceprint.report.wording import count, remarks
 from sourceprint.store import Outcome
 
 from . import page
@@ -42,8 +43,9 @@ def earlier() -> None:
 
 
 def _job(jobs: Jobs, job: Job, *, in_full: bool) -> None:
-    page.draw("title", job.name, [job.state.capitalize()])
-    page.draw("text", f"Started by {job.who}, {job.created:%Y-%m-%d %H:%M} UTC", "sp-small")
+    with st.container(gap=None):
+        page.draw("title", job.name, [job.state.capitalize()])
+        page.draw("text", f"Started by {job.who}, {job.created:%Y-%m-%d %H:%M} UTC", "sp-small")
     if job.state == "queued":
         page.draw("text", "Waiting for its turn: jobs run one at a time.")
     elif job.state == "running":
@@ -71,7 +73,9 @@ def _outcome(job: Job, outcome: Outcome, *, in_full: bool) -> None:
     if in_full:
         with suppress(SourceprintError):  # removed since
             card = store.card(store.named(outcome.name, outcome.method), outcome.version)
-            page.draw("sentences", card.remarks)
+            page.draw(
+                "sentences", [f"Made from {count(len(card.sources), 'file')}.", *remarks(card)]
+            )
     with st.container(horizontal=True, gap="medium"):
         if job.subject == "camera":
             page.link("verify", "Verify a photo with it", camera=job.name, method=outcome.method)

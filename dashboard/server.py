@@ -34,7 +34,8 @@ _HEADERS = {
 
 for _name, _value in _THEME.items():
     config.set_option(f"theme.{_name}", _value)
-config.set_option("client.toolbarMode", "minimal")
+# A table's own export would hand a spreadsheet file names that it runs as formulas.
+config.set_option("client.disableDataExport", True)
 
 
 def _private(app: ASGIApp) -> ASGIApp:

@@ -11,9 +11,18 @@ from sourceprint.serving.access import Visitor
 from . import page
 from .views import compare, guide, identify, models, printer, train, verify
 
+_VIEWS = {
+    "demo": ("Demo", guide.show),
+    "verify": ("Verify a photo", verify.show),
+    "identify": ("Identify a camera", identify.show),
+    "compare": ("Compare two photos", compare.show),
+    "printer": ("Check a QR code", printer.show),
+    "train": ("Train", train.show),
+    "models": ("Models", models.show),
+}
 _MARK = (
     '<g fill="none" stroke="#1f63c6" stroke-width="2.6" stroke-linecap="round">'
-    '<path d="M3 16a13 13 0 1 1 13 13M9.500 16a6.500 6.500 0 1 1 6.500 6.500"/>'
+    '<path d="M3 16a13 13 0 1 1 13 13M9.5 16a6.5 6.5 0 1 1 6.5 6.5"/>'
     '<circle cx="16" cy="16" r="1"/></g>'
 )
 _SVG = (
@@ -35,27 +44,22 @@ def main() -> None:
 
 def _visit() -> None:
     visitor = page.visitor()
-    if not visitor.may_enter:
-        st.navigation([st.Page(_door, title="Sign in")], position="hidden").run()
+    views = {path: view for path, view in _VIEWS.items() if path != "demo" or tour.is_here()}
+    if not visitor.may_enter:  # a link to any page leads to the door
+        doors = [st.Page(_door, title="Sign in", url_path=path) for path in ("door", *views)]
+        st.navigation(doors, position="hidden").run()
         return
-    views = {
-        "verify": ("Verify a photo", verify.show),
-        "identify": ("Identify a camera", identify.show),
-        "compare": ("Compare two photos", compare.show),
-        "printer": ("Check a QR code", printer.show),
-    }
-    if tour.is_here():
-        views = {"demo": ("Demo", guide.show), **views}
-    if visitor.is_operator:
-        views["train"] = ("Train", train.show)
-    views["models"] = ("Models", models.show)
     pages = {
-        path: st.Page(view, title=title, url_path=path) for path, (title, view) in views.items()
+        path: st.Page(view, title=title, url_path=path)
+        for path, (title, view) in views.items()
+        if path != "train" or visitor.is_operator
     }
     # Streamlit serves its default page at the root alone, and every page here needs its own path.
-    root = st.Page(lambda: _open_first(pages), title="Home", default=True, visibility="hidden")
+    hidden = [st.Page(lambda: _open_first(pages), title="Home", default=True, visibility="hidden")]
+    if not visitor.is_operator:
+        hidden.append(st.Page(_for_operators, title="Train", url_path="train", visibility="hidden"))
     st.session_state["pages"] = pages
-    chosen = st.navigation([root, *pages.values()], position="top")
+    chosen = st.navigation([*hidden, *pages.values()], position="top")
     st.set_page_config(page_title=f"{chosen.title} · Sourceprint")
     _account(visitor)
     chosen.run()
@@ -63,6 +67,10 @@ def _visit() -> None:
 
 def _open_first(pages: dict[str, "st.Page"]) -> None:
     st.switch_page(next(iter(pages.values())), query_params=st.query_params.to_dict())
+
+
+def _for_operators() -> None:
+    page.heading("Train", "Only an operator can train or change models.")
 
 
 def _door() -> None:

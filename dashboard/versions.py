@@ -10,7 +10,7 @@ from sourceprint.printer.details import Details
 from sourceprint.report import figures
 from sourceprint.report.layout import RateAxis, ScoreAxis
 from sourceprint.report.methods import LOOKS
-from sourceprint.report.wording import count
+from sourceprint.report.wording import count, remarks
 from sourceprint.store import Entry
 
 from . import page
@@ -62,6 +62,6 @@ def _card(card: Card) -> None:
     page.draw("model", card)
     if card.method == "psinet":
         page.draw("confusion", Details.of(card))
-    page.draw("sentences", card.remarks)
+    page.draw("sentences", remarks(card))
     with st.expander("The files that it was made from"):
         page.draw("sources", card)

@@ -18,8 +18,19 @@ def show() -> None:
     visitor = page.visitor()
     store = visitor.store()
     page.heading("Models", "The cameras and printer sets that Sourceprint knows, by version.")
-    if said := st.session_state.pop("said", None):
-        page.draw("notice", *said)
+    # Each part has a container, so that one which comes or goes does not reset those below it.
+    with st.container():
+        if said := st.session_state.pop("said", None):
+            page.draw("notice", *said)
+    with st.container():
+        _models(store)
+    if visitor.is_operator:
+        page.section("Import and history")
+        _import(store)
+        _log(store)
+
+
+def _models(store: Store) -> None:
     if entries := store.entries():
         left, _ = st.columns([2, 3], gap="large")
         with left:
@@ -28,15 +39,11 @@ def show() -> None:
             _model(store, entry)
         else:
             page.draw("table", [_summary(store, each) for each in entries])
-    elif visitor.is_operator:
+    elif store.guest:
+        page.empty("No model has been shared", "Ask an operator to share one.")
+    else:
         page.empty("There are no models yet", "Train one, or import one that was exported.")
         page.link("train", "Enroll a camera or train a printer set")
-    else:
-        page.empty("No model has been shared", "Ask an operator to share one.")
-    if visitor.is_operator:
-        page.section("Import and history")
-        _import(store)
-        _log(store)
 
 
 def _summary(store: Store, entry: Entry) -> dict[str, object]:

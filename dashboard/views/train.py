@@ -139,15 +139,15 @@ def _printer_by_printer(key: str) -> Callable[[], list[Upload]]:
 
 
 def _name(label: str, example: str, subject: Subject, key: str) -> str:
-    name = st.text_input(label, placeholder=example, key=f"name-{key}")
-    tidy = unicodedata.normalize("NFC", name.strip())
-    if any(entry.name == tidy for entry in page.visitor().store().active(subject)):
-        page.draw(
-            "notice",
-            f"“{tidy}” already exists, so this adds a version. A version that is worse, or is of "
-            "another device, waits until you activate it on the Models page.",
-            "caution",
-        )
+    with st.container():  # so that the notice does not move, and reset, the fields below
+        name = st.text_input(label, placeholder=example, key=f"name-{key}")
+        tidy = unicodedata.normalize("NFC", name.strip())
+        if any(entry.name == tidy for entry in page.visitor().store().active(subject)):
+            notice = (
+                f"“{tidy}” already exists, so this adds a version. A version that is worse, or is "
+                "of another device, waits until you activate it on the Models page."
+            )
+            page.draw("notice", notice, "caution")
     return name
 
 

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from sourceprint.calibration import Rate
 from sourceprint.findings import Basis, Comparison, Finding
+from sourceprint.models import Card
 from sourceprint.printer import results as printer
 
 Tone = Literal["match", "mismatch", "caution", "neutral", "info"]
@@ -168,6 +169,12 @@ def blocks_caption(code: printer.CodeFinding) -> str:
         f"{'claimed' if code.claim else 'nearest'} printer. A block must vote for a known "
         "printer even when none of them printed it, so votes alone prove nothing."
     )
+
+
+def remarks(card: Card) -> list[str]:
+    """The card's remarks, less those that only repeat its list of sources."""
+    plain = {f"Used {source.name}." for source in card.sources}
+    return [remark for remark in card.remarks if remark not in plain]
 
 
 def percent(share: float) -> str:

@@ -1,0 +1,70 @@
+import shutil
+import threading
+from contextlib import suppress
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+from browser.visiting import PATIENCE, Visit
+from playwright.sync_api import expect, sync_playwright
+from servers import serving
+
+expect.set_options(timeout=PATIENCE)
+
+
+@pytest.fixture(scope="package")
+def chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=next(filter(None, map(shutil.which, names)), None),
+            args=[
+                "--disable-background-networking",
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            ],
+        )
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def visitor(chromium):
+    """`visitor(server)` opens a browser of its own. None may ask for anything beyond loopback."""
+    contexts, asked = [], []
+
+    def arrive(server, width=1366):
+        context = chromium.new_context(viewport={"width": width, "height": 900})
+        context.set_default_timeout(PATIENCE)
+        contexts.append(context)
+        page = context.new_page()
+        page.on("request", lambda request: asked.append(request.url))
+        page.on("websocket", lambda socket: asked.append(socket.url))
+        return Visit(page, server.url)
+
+    yield arrive
+    for context in contexts:
+        context.close()
+    assert {urlsplit(url).hostname for url in asked} <= {"127.0.0.1", None}
+
+
+@pytest.fixture(scope="package")
+def server(tmp_path_factory):
+    """One server for most tests, whose processes are watched for connections to other machines."""
+    peers, done = set(), threading.Event()
+
+    def watch():
+        while not done.wait(0.25):
+            with suppress(psutil.Error):
+                family = {running.process.pid, *(each.pid for each in running.descendants())}
+                sockets = psutil.net_connections()
+                peers.update(each.raddr.ip for each in sockets if each.raddr and each.pid in family)
+
+    with serving(tmp_path_factory.mktemp("newsroom")) as running:
+        watcher = threading.Thread(target=watch)
+        watcher.start()
+        yield running
+        done.set()
+        watcher.join()
+    assert peers
+    assert all(ip_address(peer.removeprefix("::ffff:")).is_loopback for peer in peers)

@@ -1,0 +1,117 @@
+"""What a person does in the dashboard, in their words."""
+
+import io
+import zipfile
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlencode
+
+from playwright.sync_api import expect
+
+PATIENCE = 40_000  # milliseconds
+
+
+def file(name, data):
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+
+
+def zipped(folder):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as writing:
+        for path in sorted(folder.rglob("*.*")):
+            writing.write(path, path.relative_to(folder))
+    return file(f"{folder.name}.zip", archive.getvalue())
+
+
+@contextmanager
+def torchserve_paused(server):
+    """Any request to TorchServe hangs meanwhile, and so would the page that made it."""
+    [java] = [process for process in server.descendants() if process.name() == "java"]
+    java.suspend()
+    try:
+        yield
+    finally:
+        java.resume()
+
+
+def kept_on_disk(server, uploads):
+    """The files of the server's home that hold a piece of any of these."""
+    pieces = [data[len(data) // 2 :][:64] for data in uploads]
+    contents = {path: path.read_bytes() for path in server.home.rglob("*") if path.is_file()}
+    return [path for path, held in contents.items() if any(piece in held for piece in pieces)]
+
+
+class Visit:
+    def __init__(self, page, url):
+        self.page, self._url = page, url
+        self.verdict = page.locator(".sp-verdict")
+        self.badge = page.locator(".sp-badge")
+        self.lookup = page.locator(".sp-lookup")
+        self.heatmap = page.locator(".st-key-heatmap .js-plotly-plot")
+        self.curve = page.locator("[class*=st-key-roc-] .js-plotly-plot")
+
+    def open(self, path="", **query):
+        self.page.goto(f"{self._url}/{path}?{urlencode(query)}")
+        expect(self.page.locator("h1")).to_be_visible()
+        return self.settled()
+
+    def settled(self):
+        """Wait until the page has caught up with the last thing done to it."""
+        self.page.wait_for_timeout(150)
+        expect(self.page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+        return self
+
+    def go(self, title):
+        self.page.get_by_test_id("stHeader").get_by_role("link", name=title, exact=True).click()
+        expect(self.page.locator("h1")).to_have_text(title)
+        self.settled()
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible()
+
+    def button(self, label):
+        return self.page.get_by_role("button", name=label, exact=True)
+
+    def press(self, label):
+        self.button(label).first.click()
+        self.settled()
+
+    def tick(self, label):
+        self.page.get_by_text(label, exact=True).click()
+        self.settled()
+
+    def type(self, label, text):
+        box = self.page.get_by_label(label).and_(self.page.locator("input"))
+        box.fill(text)
+        box.press("Enter")
+        self.settled()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option).click()
+        self.settled()
+
+    def upload(self, label, files):
+        box = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
+        box.locator("input[type=file]").set_input_files(files)
+        expect(box.get_by_test_id("stFileChip").first).to_be_visible()
+        expect(box.get_by_test_id("stFileChipIconSpinner")).to_have_count(0)
+        self.settled()
+
+    def download(self, label):
+        with self.page.expect_download() as started:
+            self.page.get_by_role("button", name=label).first.click()
+        return Path(started.value.path()).read_bytes()
+
+    def point_at(self, figure, across, down):
+        """Move the pointer to a place given in shares of the figure's width and height."""
+        figure.scroll_into_view_if_needed()
+        box = figure.bounding_box()
+        x, y = box["x"] + across * box["width"], box["y"] + down * box["height"]
+        self.page.mouse.move(x, y, steps=3)
+
+    def readings(self):
+        """What the heatmap says of each cell."""
+        expect(self.heatmap.locator(".hm image")).to_be_attached()
+        notes = self.heatmap.evaluate("plot => plot.data[0].text.flat()")
+        return [note.removeprefix("<b>").partition("</b>")[0] for note in notes if note]
