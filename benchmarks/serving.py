@@ -12,7 +12,7 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -76,6 +76,16 @@ def served(home: Path) -> Iterator[Memory]:
             process.terminate()
 
 
+def wait(check: Callable[[], bool]) -> float:
+    """The seconds until `check` holds."""
+    start = time.monotonic()
+    while not check():
+        if time.monotonic() - start > 120:
+            raise SystemExit("The server did not follow within two minutes.")
+        time.sleep(0.05)
+    return time.monotonic() - start
+
+
 def seconds(client: Client, name: str, photo: bytes) -> float:
     start = time.monotonic()
     client.verify(name, photo)
@@ -88,10 +98,10 @@ def check_each(client: Client, names: list[str], photo: bytes) -> str:
         return f"median {statistics.median(times):.2f} s, two at a time"
 
 
-def swap_under_load(home: Path, photo: bytes) -> str:
+def swap_under_load(home: Path, api: Management, photo: bytes) -> str:
     """Set the default through the management API, and roll back through the store, in turn."""
-    store, client, runtime = Store(home), Client(home), Runtime(home)
-    api, entry = Management(runtime.server().management, runtime), store.named("swap")
+    store, client = Store(home), Client(home)
+    entry = store.named("swap")
     whole = {}
     for version in (2, 1):
         store.activate(entry, version)
@@ -106,30 +116,28 @@ def swap_under_load(home: Path, photo: bytes) -> str:
             except SourceprintError:
                 answers.append(None)
 
-    delays = []
+    def swap(before: int, after: int) -> float:
+        wait(lambda: api.defaults()["swap"] == entry.file_name(before))
+        if after > before:
+            api.set_default("swap", after)
+        else:
+            store.roll_back(entry)
+        delay = wait(lambda: store.named("swap").active == after)
+        seen = len(answers)
+        wait(lambda: after in [each.version for each in answers[seen:] if each])
+        return delay
+
     with ThreadPoolExecutor(CLIENTS) as pool:
         for _ in range(CLIENTS):
             pool.submit(keep_asking)
         try:
-            for before, after in [(1, 2), (2, 1)] * (SWAPS // 2):
-                while api.defaults()["swap"] != entry.file_name(before):
-                    time.sleep(0.05)
-                start, seen = time.monotonic(), len(answers)
-                if after == 2:
-                    api.set_default("swap", after)
-                else:
-                    store.roll_back(entry)
-                while not any(each and each.version == after for each in answers[seen:]):
-                    if time.monotonic() - start > 120:
-                        raise SystemExit(f"Version {after} never answered.")
-                    time.sleep(0.02)
-                delays.append(time.monotonic() - start)
+            delays = [swap(*versions) for versions in [(1, 2), (2, 1)] * (SWAPS // 2)]
         finally:
             stop.set()
     mixed = sum(each != whole[each.version] for each in answers if each)
     return (
         f"{len(answers)} requests, {answers.count(None)} lost, {mixed} not wholly one version's; "
-        f"first answer by the new version after {statistics.median(delays):.1f} s (median)"
+        f"the slowest swap took effect in {max(delays):.1f} s"
     )
 
 
@@ -177,12 +185,15 @@ def main() -> None:
         start = time.monotonic()
         with served(home) as memory:
             print(f"ready in {time.monotonic() - start:.1f} s, {memory}", flush=True)
+            api = Management(Runtime(home).server().management, Runtime(home))
+            wait(lambda: "swap" in api.defaults())  # the last in name order
+            print(f"all registered in {time.monotonic() - start:.1f} s", flush=True)
             print(f"a check against each: {check_each(client, names, photo)}, {memory}", flush=True)
             start = time.monotonic()
             searched = len(client.identify(photo).candidates)
             print(f"identify among {searched}: {time.monotonic() - start:.1f} s, {memory}")
             print(f"{CROWD} uploads at once: {crowd(client, names[0], photo)}, {memory}")
-            print(f"{SWAPS} swaps, {CLIENTS} clients: {swap_under_load(home, nikon_photo)}")
+            print(f"{SWAPS} swaps, {CLIENTS} clients: {swap_under_load(home, api, nikon_photo)}")
             print(f"one check: {beside_a_job(home, device, names[0], photo)}")
 
 

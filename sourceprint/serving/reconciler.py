@@ -27,10 +27,12 @@ class Reconciler:
         self._adopted: dict[str, int] = {}  # still registered as an operator brought them
         self._retiring: dict[tuple[str, str], float] = {}
 
-    def tick(self) -> None:
+    def tick(self, seconds: float = 2) -> None:
+        """Work for about `seconds` at most. Checks need no registration, so the rest can wait."""
+        stop = time.monotonic() + seconds
         self.write_back()
         for entry in self._store.index().entries:
-            if entry != self._applied.get(entry.served_name):
+            if entry != self._applied.get(entry.served_name) and time.monotonic() < stop:
                 self._apply(entry)
         self._retire()
 

@@ -31,6 +31,7 @@ Program = TorchServe | Dashboard
 _TICK = 0.5
 _SILENCE = 120  # seconds without an answer, after which a program counts as hung
 _RESTART_GAP = 5
+_FIRST_REGISTRATION = 12  # seconds; a store too large for that is finished while serving
 _LOW_SPACE = 16 * 1024**2
 
 
@@ -135,7 +136,7 @@ class _Supervisor:
     def _reconciled(self) -> bool:
         try:
             self._torchserve.answers()  # the workers load while the archives are registered
-            self._reconciler.tick()
+            self._reconciler.tick(_FIRST_REGISTRATION)
         except UnreachableError:
             return False
         return True

@@ -21,7 +21,7 @@ from sourceprint.store import Store
 _MAX_SOCKET_FOLDER = 85  # bytes: a socket's whole path must fit in 103 on macOS, 107 on Linux
 _JVM = (
     "-Xms32m -Xmx2g -XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData "
-    "-XX:TieredStopAtLevel=1 -Dlog4j.configurationFile=log4j2.xml"
+    "-Dlog4j.configurationFile=log4j2.xml"
 )
 
 

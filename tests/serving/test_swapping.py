@@ -44,6 +44,7 @@ def test_swaps_under_load_lose_nothing_and_mix_nothing(server, store, entry, pho
             answers.append(server.client.verify("swap", photo))
 
     def answered_by(version):
+        eventually(lambda: store.named("swap").active == version)
         seen = len(answers)
         eventually(lambda: version in [each.version for each in answers[seen:]])
 
