@@ -9,8 +9,8 @@ _SHOOT = (
 )
 # The least typical score for each grade, and what such a fingerprint can do.
 _GRADES = (
-    (80, "strong", "it should show in originals and in most shared copies"),
-    (25, "fair", "it should show in originals and crops, and in some shared copies"),
+    (60, "strong", "it should show in originals and in most shared copies"),
+    (15, "fair", "it should show in originals and large crops, and in some shared copies"),
     (0, "weak", "it may miss even originals, and will seldom rule a photo out"),
 )
 

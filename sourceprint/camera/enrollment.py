@@ -133,13 +133,14 @@ def _outsiders(
 def _profile(group: Group, plan: trials.Plan, held_out: list[trials.Outcome]) -> Profile:
     measured = Calibration.of(trial for each in held_out for trial in each.trials)
     scores = measured.scores(plan.original.name, "genuine").scores
+    isos = [each.shot.iso for each in group.references if each.shot.iso]
     return Profile(
         size=group.spool.size,
         references=tuple(each.name for each in group.references),
         model=group.model,
         lenses=tuple(dict.fromkeys(each.shot.lens for each in group.originals)),
         encoders=tuple(dict.fromkeys(each.shot.encoder for each in group.originals)),
-        strength=plan.strength(held_out),
+        strength=plan.strength(held_out, max(isos, default=None)),
         conditions=plan.conditions,
         typical_score=round(float(np.median(scores)), 1) if len(scores) >= 3 else 0,
     )

@@ -14,8 +14,10 @@ from sourceprint.camera.residual import Noise, Pixels, Plane
 BLOCK = 16  # pixels; wide enough that neighbouring blocks' sums are nearly independent
 CELL = 4 * BLOCK
 
-# Scores of other cameras' photos spread a little wider than theory says. See the benchmark.
+# Other cameras' scores spread a little wider than theory says, and at full resolution a twin's
+# lie a little above 0. The `null` row of the camera benchmark measures both.
 NULL_SPREAD = 1.05
+TWIN_LEAD = 0.5
 
 Cells = NDArray[np.float64]
 
@@ -72,10 +74,13 @@ class Evidence:
     def strength(self) -> float:
         return self.score / self.deviation
 
-    def threshold(self, chance: float) -> float:
-        """The score that another camera passes with this chance. Few useful cells raise it."""
+    def threshold(self, chance: float, scale: float) -> float:
+        """The score that another camera passes with this chance. Few useful cells raise it.
+
+        `scale` is the residual's pixels per sensor pixel. What twins share is fine-grained.
+        """
         cells = self.deviation**4 / max(np.square(self.variances).sum(), 1)
-        return float(-stdtrit(8 * cells, chance) * NULL_SPREAD)
+        return float(-stdtrit(8 * cells, chance) * NULL_SPREAD + TWIN_LEAD * min(scale, 1) ** 2)
 
     def is_local(self) -> bool:
         """Whether the agreement is all in a few spots, as a shared watermark or border makes it."""

@@ -43,8 +43,10 @@ class Attempt:
         return self.strength * self.hit.evidence.deviation
 
     @property
-    def chance_if_genuine(self) -> float:
-        return chance_so_low(self.score, self.expected)
+    def rules_out(self) -> bool:
+        """Whether a genuine photo would almost never score this low."""
+        unlikely = chance_so_low(self.score, self.expected) < FALSE_ACCUSATION
+        return unlikely and self.score <= _NOTABLE
 
 
 class Examination:
@@ -126,36 +128,33 @@ class Examination:
         if attempt.score > _NOTABLE:
             return "borderline"
         if self.edited:
-            missing = attempt.chance_if_genuine < SHOULD_HAVE_SHOWN
+            missing = 1 - chance_so_low(attempt.hit.threshold, attempt.expected) > SHOULD_HAVE_SHOWN
             return "should_have_shown" if missing else "too_degraded"
         if self.other_model:
             return "other_model"
         if attempt.sensor not in self._covering:
             return "other_mode"
-        return "fingerprint_absent" if self._ruled_out(attempt) else "too_degraded"
-
-    def _ruled_out(self, attempt: Attempt) -> bool:
-        return attempt.score <= _NOTABLE and attempt.chance_if_genuine < FALSE_ACCUSATION
+        return "fingerprint_absent" if attempt.rules_out else "too_degraded"
 
     def _attempt(self, sensor: Sensor, hit: Hit | None) -> Attempt:
         assert hit is not None
-        return Attempt(
-            sensor, hit, sensor.profile.strength.expected(hit, self.subject.shot.quality)
-        )
+        return Attempt(sensor, hit, sensor.profile.strength.expected(hit, self.subject.shot))
 
     def _first_attempt(self, sensor: Sensor, search: Search) -> Attempt:
         plainly_another = self.other_model and not self.edited
         if hit := best(search.as_shot()):
             attempt = self._attempt(sensor, hit)
-            if hit.found or plainly_another or self._ruled_out(attempt):
+            if hit.found or plainly_another or attempt.rules_out:
                 return attempt
         if plainly_another:
             return self._attempt(sensor, best(search.whole_frame(_GLANCE)))
         return self._attempt(sensor, best(search.whole_frame()))
 
     def _further(self, sensor: Sensor, search: Search) -> Iterator[Hit]:
-        if self.edited or not (self.other_model or self._covering):
+        shot = self.subject.shot
+        unrelated = shot.model.casefold() != sensor.profile.model.casefold()
+        if shot.edited or (not unrelated and (self.edited or not self._covering)):
             yield from search.other_frames()
             yield from search.crops()
-        elif sensor in self._covering and not self.other_model:
+        elif sensor in self._covering and not unrelated:
             yield from search.nearby()

@@ -4,40 +4,14 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sourceprint.camera.evidence import CELL, Cells, Evidence, z_scores
+from sourceprint.camera.evidence import CELL, Cells, z_scores
+from sourceprint.camera.foreign import Mask
 from sourceprint.camera.search import Hit
 from sourceprint.findings import Box, Patch
 from sourceprint.images import Picture
 from sourceprint.orientation import orient_points
 
-Mask = NDArray[np.bool_]
-
 _PATCHES = 16  # along the longer side
-_WINDOWS = (3, 4, 6, 8, 12, 16, 24)  # cells a side of the squares tested for foreign content
-_LOCAL_SPREAD = 0.2  # of a region's score, around what the rest of the photo predicts
-_FOREIGN = 9  # the log of the odds at which a square is called foreign
-
-
-def predicted(hit: Hit) -> Cells:
-    """Each cell's sum, were all of a matched photo genuine."""
-    return hit.evidence.variances * hit.evidence.strength
-
-
-def foreign_cells(evidence: Evidence, expected: Cells) -> Mask:
-    """Cells in squares that fit "no fingerprint" far better than "as much as the rest"."""
-    foreign = np.zeros(evidence.sums.shape, bool)
-    for side in _WINDOWS:
-        sums, variances, means = (
-            cv2.boxFilter(cells, -1, (side, side), normalize=False, borderType=cv2.BORDER_CONSTANT)
-            for cells in (evidence.sums, evidence.variances, expected)
-        )
-        score, due = z_scores(sums, variances), z_scores(means, variances)
-        spread = 1 + (_LOCAL_SPREAD * due) ** 2
-        odds = ((due - score) ** 2 / spread + np.log(spread) - np.maximum(score, 0) ** 2) / 2
-        centres = (odds > _FOREIGN) & (score < due / 3)
-        square = np.ones((side, side))
-        foreign |= cv2.dilate(centres.astype(np.uint8), square, anchor=((side - 1) // 2,) * 2) > 0
-    return foreign
 
 
 def regions(hit: Hit, foreign: Mask, picture: Picture) -> tuple[Box, ...]:
@@ -46,7 +20,7 @@ def regions(hit: Hit, foreign: Mask, picture: Picture) -> tuple[Box, ...]:
 
 
 def patches(hit: Hit, expected: Cells, foreign: Mask | None, picture: Picture) -> tuple[Patch, ...]:
-    """The heatmap. `foreign` is None unless the photo matched."""
+    """The heatmap. `expected` holds a genuine photo's sums; `foreign` is None without a match."""
     evidence = hit.evidence
     side = max(round(max(evidence.sums.shape) / _PATCHES), 1)
     rows, columns = (list(range(0, max(count - side // 2, 1), side)) for count in expected.shape)

@@ -60,6 +60,7 @@ class Shot(Record):
 
     model: str
     lens: Lens
+    iso: float | None
     taken: str
     edited: str | None
     computed: bool
@@ -79,6 +80,7 @@ class Shot(Record):
         return cls(
             model=_text(tags.get(_TAG.Model)),
             lens=lens,
+            iso=_number(tags.get(_TAG.ISOSpeedRatings)),
             taken=_text(tags.get(_TAG.DateTimeOriginal)) + _text(tags.get(_TAG.SubsecTimeOriginal)),
             edited=_sign_of_editing(picture, tags),
             computed=tags.get(_TAG.CustomRendered) in _COMPUTED_MODES,
@@ -109,18 +111,17 @@ def _number(value: Any) -> float | None:
 
 def _sign_of_editing(picture: Picture, tags: dict[int, Any]) -> str | None:
     header = picture.header
-    if not (_text(tags.get(_TAG.Model)) or _TAG.ExposureTime in tags):
+    stated = {_number(tags.get(tag)) for tag in (_TAG.ExifImageWidth, _TAG.ExifImageHeight)}
+    # A few phones leave out their model.
+    if not (_text(tags.get(_TAG.Model)) or (_TAG.ExposureTime in tags and None not in stated)):
         return "has no camera metadata"
     if header.format not in ("JPEG", "MPO", "HEIF"):
         return f"is a {header.format} file, which cameras do not save"
-    stated = {_number(tags.get(tag)) for tag in (_TAG.ExifImageWidth, _TAG.ExifImageHeight)}
     if None not in stated and stated != set(picture.stored_size):
         return "is not the size that its metadata states"
     if _EDITORS.search(software := _text(tags.get(_TAG.Software))):
         return f"was saved by “{software}”"
-    if header.info.get("progressive") or re.search(
-        b"xmpMM:History|crs:Version", header.info.get("xmp") or b""
-    ):
+    if header.info.get("progressive") or b"xmpMM:History" in (header.info.get("xmp") or b""):
         return "was saved again by an editor"
     with suppress(ValueError):
         taken, saved = (

@@ -1,20 +1,22 @@
 """What a genuine photo should score, and so whether a low score means anything."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtr, stdtrit
 
+from sourceprint.camera.metadata import Shot
 from sourceprint.camera.search import Hit
 from sourceprint.records import Record
 
 FALSE_ACCUSATION = 1 / 500
-SHOULD_HAVE_SHOWN = 1 / 20  # the chance of so low a score under which a copy "should have" matched
+SHOULD_HAVE_SHOWN = 2 / 3  # the share of genuine copies like it that would have matched
 QUALITIES = (45, 70, 90)
 
 # Genuine scores over expected ones, in 4,000 equally likely steps. Their logarithm has the spread
 # seen on real cameras, and a heavier tail, for the night modes and denoisers not seen yet.
-_RATIOS = np.exp(-0.15 + 0.42 * stdtrit(6, (np.arange(4000) + 0.5) / 4000))
+_RATIOS = np.exp(-0.3 + 0.55 * stdtrit(8, (np.arange(4000) + 0.5) / 4000))
 
 
 class Condition(Record):
@@ -47,23 +49,32 @@ class Strength(Record):
     Attributes:
         original: as they came, by the quick residual.
         quality: their JPEG quality.
+        iso: the highest sensitivity among them, where stated.
         copies: by the careful residual, for each of `scales` (rising) and each of `QUALITIES`.
     """
 
     original: float
     quality: float
+    iso: float | None
     scales: tuple[float, ...]
     copies: tuple[tuple[float, ...], ...]
 
-    def expected(self, hit: Hit, quality: float) -> float:
-        """The strength of a genuine photo of this quality, measured as `hit` was."""
-        scale = max(hit.measured) / hit.geometry.longest
-        if max(hit.measured) < max(hit.probe.size):  # shrinking it hid some of the compression
-            quality = 100 - (100 - quality) * max(hit.measured) / max(hit.probe.size)
+    def expected(self, hit: Hit, shot: Shot) -> float:
+        """The strength of a genuine photo so taken and saved, measured as `hit` was."""
+        # Cameras denoise harder as the light fails, and the pattern goes with the noise.
+        denoising = min(self.iso / shot.iso, 1) ** 0.7 if self.iso and shot.iso else 1
+        return float(denoising * self._as_saved(hit, shot.quality))
+
+    def _as_saved(self, hit: Hit, quality: float) -> float:
+        shrinking = max(hit.measured) / max(hit.probe.size)
+        quality = 100 - (100 - quality) * shrinking  # measuring a smaller copy hides compression
         if not hit.quick:
-            return self._of_copy(scale, quality)
+            return self._of_copy(max(hit.measured) / hit.geometry.longest, quality)
         usual = self._of_copy(1, self.quality)
-        return self.original * (min(self._of_copy(1, quality) / usual, 1) if usual else 1)
+        measured = self._of_copy(1, quality) / usual if usual else 1
+        # Smooth references understate what compression costs a scene, hence this second bound.
+        coarser = max(100 - quality, 5) / max(100 - self.quality, 5)
+        return self.original * min(measured, math.pow(coarser, -0.5), 1)
 
     def _of_copy(self, scale: float, quality: float) -> float:
         by_scale = [np.interp(quality, (0, *QUALITIES), (0, *row)) for row in self.copies]

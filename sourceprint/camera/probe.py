@@ -51,14 +51,18 @@ class Probe:
         """The photo inside a plain border or a screenshot, or this probe if there is none."""
         edge = np.concatenate([self.luma[0], self.luma[-1], self.luma[:, 0], self.luma[:, -1]])
         background = int(np.bincount(edge).argmax())
-        differs = np.abs(np.arange(256) - background) > 3
-        if differs[edge].mean() > 0.6:
+        if (edge == background).mean() < 0.4:
             return self
-        content = differs[self.luma]
+        content = (np.abs(np.arange(256) - background) > 3)[self.luma]
         rows = _longest_run(content.mean(axis=1))
         columns = _longest_run(content[rows].mean(axis=0))
         inner = self.luma[rows, columns]
-        if min(inner.shape) < 2 * SMALLEST or not 0.1 < inner.size / self.luma.size < 1:
+        # A frame has two opposite sides, where a burnt-out sky has one.
+        framed = any(
+            run.start > 0 and run.stop < side
+            for run, side in zip((rows, columns), self.luma.shape, strict=True)
+        )
+        if not framed or min(inner.shape) < 2 * SMALLEST or inner.size < self.luma.size / 10:
             return self
         return Probe(inner, (int(columns.start), int(rows.start)))
 

@@ -25,7 +25,7 @@ _COSINES = np.array([[1, 1, 1], [1, 0, -1], [1, -2, 1]]) / np.sqrt([[3], [2], [6
 _BANDS = [np.outer(down, across).astype(np.float32) for down in _COSINES for across in _COSINES][1:]
 
 _STRIP = 64  # rows at a time, which keeps the work in the processor's cache
-_MARGIN = 6  # the reach of the filters
+_MARGIN = 5  # the reach of the filters
 
 
 def quick(luma: Grey) -> Noise:
@@ -63,7 +63,7 @@ def to_noise(plane: Pixels, gain: float = 1) -> Noise:
 def _one_band(strip: Grey) -> Pixels:
     levels = strip.astype(np.float32)
     detail = levels - cv2.GaussianBlur(levels, (7, 7), 1.2)
-    detail /= cv2.blur(detail * detail, (5, 5)) + 3
+    detail /= _local_variance(detail, 3)
     return detail
 
 
@@ -72,9 +72,15 @@ def _eight_bands(levels: Pixels, floor: float) -> Pixels:
     total = np.zeros_like(levels)
     for kernel in _BANDS:
         band: Pixels = cv2.filter2D(levels, -1, kernel)
-        band /= cv2.blur(band * band, (7, 7)) + floor
+        band /= _local_variance(band, floor)
         total += cv2.filter2D(band, -1, np.flip(kernel))
     return total
+
+
+def _local_variance(detail: Pixels, floor: float) -> Pixels:
+    variance: Pixels = cv2.blur(detail * detail, (5, 5))
+    variance += floor
+    return variance
 
 
 def _coarse_grain(levels: Pixels) -> Pixels:

@@ -22,7 +22,8 @@ SMALLEST_CROP = 0.35  # of the sensor's width, for a crop that was also resized
 GREATEST_ZOOM = 6
 
 # Shares of the budget. They add up to 1.
-_AS_SHOT, _WHOLE_FRAME, _OTHER_FRAME, _CENTRED, _ANYWHERE = 0.15, 0.6, 0.05, 0.1, 0.1
+_AS_SHOT, _WHOLE_FRAME, _OTHER_FRAME = 0.15, 0.6, 0.05
+_CROPPED, _CENTRED, _ANYWHERE = 0.05, 0.05, 0.1
 
 _ORIENTATIONS = TURNS + MIRRORS
 _CONVINCING = 8  # a proposal that ends its sweep early
@@ -108,19 +109,34 @@ class Search:
         yield from self._swept(self.probe, self._upright(self.probe), scale, lengths, keep=1)
 
     def crops(self) -> Iterator[Hit]:
-        """A crop that was not resized; then any crop, coarsely; then digital zoom; then finely."""
+        """A crop that was not resized, then any crop or zoom; upright before turned or mirrored."""
         probe = self.probe.unframed
         upright = self._upright(probe)
-        others = [each for each in _ORIENTATIONS if each not in upright]
-        coarse, fine = self._working_scale(12), self._working_scale(20)
-        native = min(max(0.5, 1200 / max(probe.size)), 1, 3200 / max(self._sensor))
-        yield from self._swept(probe, upright + others, native, [max(probe.size) * native])
-        for orientations in (upright, others):
-            yield from self._swept(probe, orientations, coarse, self._lengths(probe, coarse))
-        close = min(2.2 * coarse, 1)
-        lengths = self._lengths(probe, close, SMALLEST_CROP + 0.02, 1 / GREATEST_ZOOM)
-        yield from self._swept(probe, upright, close, lengths, part=SMALLEST_CROP + 0.02)
-        yield from self._swept(probe, upright, fine, self._lengths(probe, fine), keep=10)
+        crosswise = [each for each in TURNS if each not in upright]
+        coarse, medium, fine = map(self._working_scale, (12, 15, 20))
+        yield from self._not_resized(probe, upright)
+        yield from self._swept(probe, upright, coarse, self._lengths(probe, coarse))
+        yield from self._swept(probe, upright, fine, self._lengths(probe, fine), keep=8)
+        yield from self._not_resized(probe, [*crosswise, *MIRRORS])
+        part = SMALLEST_CROP + 0.02
+        lengths = self._lengths(probe, close := min(1.5 * fine, 1), part, 1 / GREATEST_ZOOM)
+        yield from self._swept(probe, upright, close, lengths, part=part)
+        yield from self._swept(probe, crosswise, fine, self._lengths(probe, fine))
+        yield from self._swept(probe, MIRRORS, medium, self._lengths(probe, medium))
+
+    def _not_resized(self, probe: Probe, orientations: Sequence[int]) -> Iterator[Hit]:
+        """With the scale known, the sweep can afford every pixel of all but the largest sensors."""
+        if max(self._sensor) > _LARGEST_SWEPT:
+            scale = _LARGEST_SWEPT / 2 / max(self._sensor)
+            yield from self._swept(probe, orientations, scale, [max(probe.size) * scale])
+            return
+        share = _CROPPED / len(_ORIENTATIONS) / math.prod(self._sensor)
+        for each in orientations:
+            if self._out_of_time() or min(np.subtract(turned(self._sensor, each), probe.size)) < 0:
+                continue
+            (found,) = sweep(probe, self._fingerprint, [each], scale=1, lengths=[max(probe.size)])
+            if found and found[0].score > 6:
+                yield self._measure(probe, found[0].geometry.snapped(probe.size), share)
 
     def _upright(self, probe: Probe) -> list[int]:
         """The two turns that keep the frame's longer side along the probe's."""
@@ -168,8 +184,9 @@ class Search:
             if not self._out_of_time() and (geometry := self._refined(probe, proposal.geometry)):
                 # Geometries that differ by under half a pixel score alike, and count as one.
                 scales = 2 * max(self._sensor) * len(_ORIENTATIONS)
-                share = _CENTRED / 4000 if proposal.centred else _ANYWHERE / np.prod(self._sensor)
-                yield self._measure(probe, geometry.snapped(probe.size), float(share) / scales)
+                places = 4000 if proposal.centred else math.prod(self._sensor)
+                share = (_CENTRED if proposal.centred else _ANYWHERE) / places / scales
+                yield self._measure(probe, geometry.snapped(probe.size), share)
 
     def _refined(self, probe: Probe, geometry: Geometry) -> Geometry | None:
         """The best fit near `geometry`, unless its score fades on the way as chance scores do."""
@@ -191,7 +208,8 @@ class Search:
         residual = probe.quick if quick else probe.careful(min(longest, geometry.longest))
         size = size_of(residual)
         evidence = Evidence.of(residual, self._fingerprint.seen(geometry, size))
-        return Hit(probe, geometry, evidence, evidence.threshold(self._budget * share), size, quick)
+        threshold = evidence.threshold(self._budget * share, max(size) / geometry.longest)
+        return Hit(probe, geometry, evidence, threshold, size, quick)
 
     def _out_of_time(self) -> bool:
         self.cut_short = time.monotonic() > self._deadline

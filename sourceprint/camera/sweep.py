@@ -43,7 +43,8 @@ def sweep(
         part: the share of the sensor's width and height to search, about its centre.
     """
     sensor = fingerprint.size
-    width, height = (round((side * part + 2 * _MARGIN * max(sensor)) * scale) for side in sensor)
+    margin = 2 * round(_MARGIN * max(sensor) * scale)
+    width, height = (round(side * part * scale) + margin for side in sensor)
     region = Geometry(
         sensor, 1, *_corner(sensor, (width, height), scale), width / scale, height / scale
     )
@@ -130,7 +131,9 @@ def _shaped(
 
 
 def _spectrum(plane: np.ndarray, like: np.ndarray) -> np.ndarray:
-    padded = np.zeros([cv2.getOptimalDFTSize(side) for side in like.shape], np.float32)
+    # Sizes rich in factors of two transform nearly twice as fast.
+    shape = [32 * cv2.getOptimalDFTSize(-(-side // 32)) for side in like.shape]
+    padded = np.zeros(shape, np.float32)
     padded[: plane.shape[0], : plane.shape[1]] = plane
     return cv2.dft(padded, padded)
 

@@ -93,7 +93,7 @@ class Plan:
                     outcome.strengths[condition.name] = found.strength
         return outcome
 
-    def strength(self, outcomes: Sequence[Outcome]) -> Strength:
+    def strength(self, outcomes: Sequence[Outcome], iso: float | None) -> Strength:
         def typical(condition: Condition) -> float:
             found = [each.strengths[condition.name] for each in outcomes if each.strengths]
             return max(float(np.median(found)), 0) if len(found) >= 3 else 0
@@ -101,6 +101,7 @@ class Plan:
         return Strength(
             original=typical(self.original),
             quality=self._quality,
+            iso=iso,
             scales=tuple(copy.conditions[0].scale for copy in self._copies),
             copies=tuple(tuple(map(typical, copy.conditions)) for copy in self._copies),
         )

@@ -3,6 +3,7 @@
 from sourceprint.calibration import Roc, Verdict
 from sourceprint.camera import heatmap, wording
 from sourceprint.camera.examination import Examination, Subject
+from sourceprint.camera.foreign import clarity, foreign_cells
 from sourceprint.camera.model import Camera
 from sourceprint.camera.power import State
 from sourceprint.camera.search import FALSE_MATCH, Hit
@@ -43,8 +44,10 @@ def finding(examination: Examination) -> Finding:
     attempt, picture = examination.attempt, examination.subject.picture
     hit = attempt.hit
     matched = examination.basis == "fingerprint_found"
-    expected = heatmap.predicted(hit) if matched else hit.evidence.variances * attempt.strength
-    foreign = heatmap.foreign_cells(hit.evidence, expected) if matched else None
+    clear = clarity(hit)
+    strength = hit.evidence.strength if matched else attempt.strength
+    expected = hit.evidence.variances * clear * strength
+    foreign = foreign_cells(hit.evidence, clear) if matched else None
     regions = () if foreign is None else heatmap.regions(hit, foreign, picture)
     placement = _placement(hit, picture)
     roc = _roc(examination)
