@@ -35,12 +35,12 @@ class Stop(NamedTuple):
 STOPS = {
     "genuine": Stop(
         "Genuine",
-        "pavilion.jpg",
+        "dahlia.jpg",
         "A reporter sends in a photo straight from their phone, which the newsroom has enrolled.",
     ),
     "borrowed": Stop(
         "Borrowed",
-        "dahlia.jpg",
+        "pavilion.jpg",
         "This one was taken with a colleague’s phone of the very same model, so its metadata "
         "gives nothing away.",
     ),
@@ -52,8 +52,8 @@ STOPS = {
     "shared": Stop(
         "Shared copy",
         "forwarded.jpg",
-        "The reporter’s photo after a messenger: cropped, shrunk, recompressed and stripped of "
-        "its metadata.",
+        "A photo by the reporter, after a messenger: cropped, shrunk, recompressed and stripped "
+        "of its metadata.",
     ),
     "suspect": Stop(
         "Suspect copy",

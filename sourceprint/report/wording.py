@@ -150,12 +150,12 @@ def heatmap_caption(finding: Finding) -> str:
     readings = Counter(patch.reading for patch in finding.patches)
     tally = (
         f"Cells: {readings['present']} present, {readings['absent']} absent, "
-        f"{readings['unclear']} too dark, bright, busy or degraded to tell."
+        f"{readings['unclear']} too dark, bright, busy or faint to tell alone."
     )
     if finding.verdict == "inconclusive":
         return f"{tally} The verdict is inconclusive, so no cell counts for or against the photo."
     if finding.verdict == "mismatch":
-        return f"{tally} Orange does not mark retouching: another camera’s photo lacks it all over."
+        return f"{tally} The verdict adds up all of them. Orange does not mark retouching here."
     return f"{tally} A lone cell can be off by chance; only an outlined region is a finding."
 
 

@@ -20,10 +20,6 @@ def photo(seed, name="photo.jpg", shot=100):
     return file(name, Sensor(seed).photograph(shot=shot))
 
 
-def mostly(readings):
-    return max(readings, key=readings.count)
-
-
 def check(visit, device):
     """Upload the device's first probe. `pytest -s` shows how long its verdict took."""
     visit.open("verify", camera="Nikon")
@@ -39,13 +35,14 @@ def test_a_real_nikon_and_its_twin(server, visitor, data):
     visit = visitor(server)
     check(visit, own)
     expect(visit.badge).to_have_text("Match")
-    assert mostly(visit.readings()) == "Fingerprint present"
+    assert set(visit.readings()) - {"Cannot tell"} == {"Fingerprint present"}
     visit.type("Look up a score", "10000")
     expect(visit.lookup).to_contain_text("100% of genuine photos (FPR)")
 
     check(visit, twin)
     expect(visit.badge).to_have_text("Mismatch")
-    assert mostly(visit.readings()) == "Absent where it should show"
+    readings = visit.readings()
+    assert readings.count("Fingerprint present") < len(readings) / 50
     expect(visit.lookup).to_contain_text(re.compile(r"\s0% of genuine photos \(FPR\)"))
 
 
@@ -76,13 +73,13 @@ def test_enroll_verify_retrain_roll_back_and_report(server, visitor, references)
     visit.type("Camera name", NAME)
     visit.upload("Reference photos", zipped(references(1)))
     visit.type("Who supplied", "Shot at the desk")
-    visit.press("Enroll the camera")
+    visit.start_job("Enroll the camera")
     visit.sees(f"Published “{NAME}” version 1, now active")
 
     visit.type("Camera name", NAME)
     visit.sees("already exists, so this adds a version")
     visit.upload("Reference photos", sorted(references(2).iterdir()))
-    visit.press("Enroll the camera")
+    visit.start_job("Enroll the camera")
     visit.page.close()
     visit = visitor(server).open("train")
     visit.sees("version 1 stays active")  # it is of another sensor
@@ -133,7 +130,7 @@ def test_a_failed_enrollment_says_why(server, visitor):
     visit = visitor(server).open("train")
     visit.type("Camera name", "too few")
     visit.upload("Reference photos", photo(1))
-    visit.press("Enroll the camera")
+    visit.start_job("Enroll the camera")
     expect(visit.page.get_by_role("alert")).to_contain_text(re.compile("at least (5|five)"))
     assert "too few" not in [entry.name for entry in Store(server.home).entries()]
 

@@ -16,7 +16,7 @@ def queue(visit, scans):
     visit.type("Name of the set", "Tickets")
     visit.tick("A folder or zips")
     visit.upload("A zip or folder", zipped(scans))
-    visit.press("Train the set")
+    visit.start_job("Train the set")
 
 
 def shorten_waiting_jobs(jobs):
@@ -36,7 +36,7 @@ def test_train_check_retrain_roll_back_and_report(server, visitor, tmp_path):
     for number, printer in enumerate(PRINTERS, 1):
         visit.type(f"Name of printer {number}", printer)
         visit.upload(f"Scans of printer {number}", sorted((scans / printer).iterdir()))
-    visit.press("Train the set")
+    visit.start_job("Train the set")
     visit.sees("Running")
     queue(visit, scans)
     queue(visit, scans)

@@ -1,8 +1,6 @@
-import re
-
 import pytest
+from browser.provider import provider
 from browser.visiting import file
-from oidc_provider_mock import run_server_in_thread
 from playwright.sync_api import expect
 from servers import free_port, publish, serving, sign_in_file
 
@@ -10,23 +8,15 @@ from sourceprint.camera.simulation import Sensor
 from sourceprint.store import Store
 
 
-def _without_style_sheets(response):
-    """The provider's own pages take theirs from another host."""
-    response.set_data(re.sub(rb"<link[^>]*>", b"", response.get_data()))
-    return response
-
-
 @pytest.fixture(scope="module")
 def newsroom(tmp_path_factory, references):
     home, port = tmp_path_factory.mktemp("signed-in"), free_port()
     publish(home, "desk", references(1))
     publish(home, "a source’s phone", references(2))
-    with pytest.MonkeyPatch.context() as patch, run_server_in_thread() as provider:
-        patch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")  # the provider speaks plain HTTP
-        provider.app.after_request(_without_style_sheets)
+    with provider() as url:
         rules = sign_in_file(
             tmp_path_factory.mktemp("rules"),
-            provider=f"http://127.0.0.1:{provider.server_port}",
+            provider=url,
             port=port,
             allowed=["*@example.org"],
             operators=["editor@example.org"],

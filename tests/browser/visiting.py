@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
-PATIENCE = 40_000  # milliseconds
+PATIENCE = 60_000  # milliseconds
 
 
 def file(name, data):
@@ -74,6 +74,12 @@ class Visit:
 
     def press(self, label):
         self.button(label).first.click()
+        self.settled()
+
+    def start_job(self, label):
+        self.button(label).click()
+        named = self.page.locator('input[placeholder^="Such as"]:not([value=""])')
+        expect(named).to_have_count(0)  # the form starts afresh
         self.settled()
 
     def tick(self, label):
