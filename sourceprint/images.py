@@ -5,10 +5,10 @@ import io
 import struct
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pi_heif
@@ -30,6 +30,18 @@ _RAW_SIGNATURES = {
     (0, b"IIRO"): "Olympus ORF",
     (0, b"IIU\x00"): "Panasonic RW2",
 }
+
+# What Pillow and its plug-ins raise for a damaged file.
+_DAMAGE = (
+    OSError,
+    EOFError,
+    LookupError,
+    RuntimeError,
+    SyntaxError,
+    TypeError,
+    ValueError,
+    struct.error,
+)
 
 pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 Image.MAX_IMAGE_PIXELS = None  # `check_pixels` holds the limit
@@ -56,15 +68,7 @@ def _decoding() -> Iterator[None]:
             "The file is damaged, or is not a picture in a format that Sourceprint reads "
             "(JPEG, HEIC, PNG, AVIF, WebP, TIFF, BMP, GIF)."
         ) from error
-    except (
-        OSError,
-        EOFError,
-        SyntaxError,
-        ValueError,
-        RuntimeError,
-        TypeError,
-        struct.error,
-    ) as error:
+    except _DAMAGE as error:
         raise BadInputError("The picture is cut off or damaged, and cannot be decoded.") from error
 
 
@@ -89,6 +93,7 @@ class Picture:
     Attributes:
         orientation: the tag that turns the stored pixels upright.
         stored_size: `(width, height)` before that tag.
+        tags: the main and camera tags of `exif` that can be read, by number.
         header: Pillow's view of the file, for metadata. Its pixels are never loaded.
     """
 
@@ -104,8 +109,9 @@ class Picture:
                 )
             self.header = self._open()
             check_pixels(*self.header.size)
-            self.exif = self._read_exif()
-        tag = self.header.info.get("original_orientation") or self.exif.get(
+            self.exif = _exif(self.header)
+        self.tags = _readable_tags(self.exif)
+        tag = self.header.info.get("original_orientation") or self.tags.get(
             ExifTags.Base.Orientation
         )
         self.orientation = next((each for each in range(1, 9) if each == tag), 1)
@@ -151,13 +157,6 @@ class Picture:
             image.seek(self._frame)
         return image
 
-    def _read_exif(self) -> Image.Exif:
-        try:
-            # The base class's reader, since PNG's own decodes every pixel in search of a late tag.
-            return Image.Image.getexif(self.header)
-        except (SyntaxError, ValueError, OSError):
-            return Image.Exif()  # broken metadata leaves the pixels usable
-
     def _stored(self, mode: str, longest: int | None = None) -> NDArray[np.uint8]:
         with _decoding():
             image = self._open()
@@ -170,6 +169,25 @@ class Picture:
                 image.thumbnail((longest, longest))
             pixels = np.asarray(image)
         return orient(pixels, inverse(self.orientation)) if self._comes_upright else pixels
+
+
+def _exif(image: Image.Image) -> Image.Exif:
+    try:
+        # The base class's reader, since PNG's own decodes every pixel in search of a late tag.
+        return Image.Image.getexif(image)
+    except _DAMAGE:
+        return Image.Exif()
+
+
+def _readable_tags(exif: Image.Exif) -> dict[int, Any]:
+    """Pillow parses a tag when it is asked for. A broken one leaves the rest usable."""
+    tags = {}
+    for tag in exif:
+        with suppress(*_DAMAGE):
+            tags[tag] = exif[tag]
+    with suppress(*_DAMAGE):
+        tags |= exif.get_ifd(ExifTags.IFD.Exif)
+    return tags
 
 
 def _eight_bit(image: Image.Image, mode: str) -> Image.Image:

@@ -22,7 +22,7 @@ _EDGE = 1.5  # grey levels of detail that noise alone seldom reaches
 
 def details(luma: Grey, geometry: Geometry) -> Plane:
     """The picture's detail at the sensor's points, and 0 at those that it does not cover."""
-    step = max(round(max(geometry.sensor) / _GRAIN), 1)
+    step = max(round(max(geometry.sensor) / _GRAIN), 3)
     size = max(round(geometry.width / step), 1), max(round(geometry.height / step), 1)
     small = cv2.resize(luma, size, interpolation=cv2.INTER_AREA).astype(np.float32)
     detail = small - cv2.GaussianBlur(small, (7, 7), 1.2)
@@ -47,7 +47,7 @@ def edge_agreement(detail: Plane, known: Noise) -> NDArray[np.float64]:
     edges = np.sign(detail) * (np.abs(detail) > _EDGE)
     count = np.count_nonzero(edges)
     # Too few edges are dust or a watermark, and not a scene.
-    enough = max(0.04 * np.count_nonzero(detail), 60)
+    enough = max(0.2 * np.count_nonzero(detail), 60)
     agreement = known @ edges / max(count, enough)
     return np.asarray(agreement * (agreement * np.sqrt(count) > 5), np.float64)
 

@@ -69,9 +69,7 @@ class Shot(Record):
 
     @classmethod
     def of(cls, picture: Picture) -> Self:
-        tags: dict[int, Any] = dict(picture.exif)
-        with suppress(SyntaxError, ValueError, OSError, TypeError, KeyError):  # sloppy EXIF
-            tags |= picture.exif.get_ifd(ExifTags.IFD.Exif)
+        tags = picture.tags
         lens = Lens(
             focal=_number(tags.get(_TAG.FocalLength)),
             equivalent=_number(tags.get(_TAG.FocalLengthIn35mmFilm)),

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from sourceprint.camera.evidence import BLOCK
 from sourceprint.camera.residual import Plane
 
+_TILE = 128  # pixels; the period of raw converters' dither, and a multiple of codecs' blocks
 _PEAK = 2.5  # times the neighbourhood's power, above which a frequency holds a repeating pattern
 
 
@@ -20,14 +21,25 @@ def without_repeats(plane: Plane) -> Plane:
     for phase in (plane[row::2, column::2] for row in (0, 1) for column in (0, 1)):
         phase -= phase.mean(axis=0)
         phase -= phase.mean(axis=1, keepdims=True)
+    _remove_tiling(plane)
     rows, columns = plane.shape
     fast = [scipy.fft.next_fast_len(side) for side in plane.shape]
     spectrum = scipy.fft.rfft2(plane, fast)
     power = cv2.blur(np.abs(spectrum) ** 2, (3, 3))
     usual = cv2.medianBlur(np.ascontiguousarray(power[::6, ::6]), 5)
-    usual = cv2.resize(cv2.blur(usual * _PEAK, (3, 3)), power.shape[::-1]) + 1e-9
-    spectrum *= usual / np.maximum(power, usual)
+    usual = cv2.resize(cv2.blur(usual * _PEAK, (3, 3)), power.shape[::-1])
+    spectrum[power > usual] = 0
     return np.asarray(scipy.fft.irfft2(spectrum, fast, overwrite_x=True)[:rows, :columns])
+
+
+def _remove_tiling(plane: Plane) -> None:
+    """Subtract the mean tile. A faint, long pattern spreads over too many frequencies to peak."""
+    side = min(_TILE, 2 ** int(np.log2(min(plane.shape) / 4)))
+    down, across = (extent // side for extent in plane.shape)
+    tiles = plane[: down * side, : across * side].reshape(down, side, across, side)
+    strip = np.tile(tiles.mean(axis=(0, 2)), across + 1)[:, : plane.shape[1]]
+    for top in range(0, len(plane), side):
+        plane[top : top + side] -= strip[: len(plane) - top]
 
 
 def overlays(together: NDArray[np.float32], apart: NDArray[np.float32], count: int) -> Plane:

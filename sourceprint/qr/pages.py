@@ -69,11 +69,11 @@ def _read(data: bytes, number: int, count: int) -> Page:
 
 def _picture(data: bytes, number: int) -> Page:
     picture = Picture(data, frame=number - 1)
-    shot = picture.exif.get_ifd(ExifTags.IFD.Exif)
+    shot = picture.tags
     across, down = picture.header.info.get("dpi", (0, 0))
     dpi = math.sqrt(abs(float(across) * float(down)))
     stated = _LEAST_DPI <= dpi < math.inf and ExifTags.Base.ExposureTime not in shot
-    names = (picture.exif.get(tag) for tag in (ExifTags.Base.Make, ExifTags.Base.Model))
+    names = (shot.get(tag) for tag in (ExifTags.Base.Make, ExifTags.Base.Model))
     scanner = " ".join(str(name).strip("\0 ") for name in names if name).strip()
     screenshot = shot.get(ExifTags.Base.UserComment) == _SCREENSHOT
     return Page(number, picture.luma(), round(dpi) if stated else None, scanner or None, screenshot)

@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+# Models and state stay in the checkout, where git ignores them.
+export SOURCEPRINT_HOME ?= $(CURDIR)
+
+.PHONY: demo serve test lint
+
+demo: $(INSTALLED)
+	$(BIN)/sourceprint demo
+
+serve: $(INSTALLED)
+	$(BIN)/sourceprint serve
+
+test: $(INSTALLED)
+	command -v chromium || command -v chromium-browser || $(BIN)/playwright install chromium
+	$(BIN)/pytest
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+$(INSTALLED): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --editable '.[dev,bench]'
+	touch $@

@@ -1,0 +1,97 @@
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from photos import picture, saved
+from PIL import Image, ImageOps
+
+from sourceprint import files
+from sourceprint.camera.metadata import Shot
+from sourceprint.errors import BadInputError, TooLargeError
+from sourceprint.images import Picture
+from sourceprint.orientation import compose, inverse, orient, orient_points
+
+GREY = np.random.default_rng(0).integers(0, 256, (24, 40), np.uint8)
+
+
+def tagged(orientation):
+    exif = Image.Exif()
+    exif[0x112] = orientation
+    return exif
+
+
+@pytest.mark.parametrize("kind", ["PNG", "TIFF", "WEBP"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_pixels_come_stored_and_upright(kind, orientation):
+    image = Image.fromarray(GREY)
+    found = picture(image, kind, exif=tagged(orientation), lossless=True)
+    image.info["exif"] = tagged(orientation).tobytes()
+    assert np.array_equal(found.stored_luma(), GREY)
+    assert np.array_equal(found.luma(), ImageOps.exif_transpose(image))
+    assert found.size == found.luma().shape[::-1]
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "LA", "I;16"])
+def test_other_depths_give_the_same_brightness(mode):
+    deep = Image.fromarray(GREY.astype(np.uint16) * 257)
+    image = deep if mode == "I;16" else Image.fromarray(GREY).convert(mode)
+    assert np.array_equal(picture(image, "PNG").luma(), GREY)
+
+
+def test_a_motion_photo_is_its_still():
+    still = saved(Image.fromarray(GREY))
+    moving = still + b"\0\0\0\x18ftypmp42" + bytes(5000)
+    assert np.array_equal(Picture(moving).luma(), Picture(still).luma())
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF"])
+@given(share=st.floats(0, 0.9))
+def test_a_cut_off_file_is_an_error(kind, share):
+    data = saved(Image.fromarray(GREY), kind)
+    with pytest.raises(BadInputError):
+        Picture(data[: int(len(data) * share)]).luma()
+
+
+@given(changes=st.lists(st.tuples(st.integers(6, 150), st.integers(0, 255)), max_size=6))
+def test_sloppy_exif_leaves_the_pixels_usable(changes):
+    exif = tagged(1)
+    exif.update({0x110: "Model", 0x132: "0000:00:00 00:00:00"})
+    exif.get_ifd(0x8769).update({0x920A: 4.2, 0xA002: 40, 0xA003: 24, 0x8827: 100, 0x9003: " "})
+    block = bytearray(exif.tobytes())
+    for place, value in changes:
+        block[place % len(block)] = value
+    found = picture(Image.fromarray(GREY), exif=bytes(block))
+    assert Shot.of(found).quality == pytest.approx(90, abs=1)
+    assert found.stored_luma().shape == GREY.shape
+
+
+def test_too_many_pixels_are_refused_from_the_header():
+    data = bytearray(saved(Image.new("L", (1, 1)), "PNG"))
+    data[16:24] = struct.pack(">II", 30_000, 30_000)
+    data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
+    with pytest.raises(TooLargeError, match="300 megapixels"):
+        Picture(bytes(data))
+
+
+def test_too_many_bytes_are_refused_unread(tmp_path):
+    with (tmp_path / "huge.jpg").open("wb") as file:
+        file.truncate(files.MAX_BYTES + 2**20)
+    with pytest.raises(TooLargeError):
+        Picture.read(tmp_path / "huge.jpg")
+
+
+@given(st.integers(1, 8), st.integers(1, 8), st.integers(0, 39), st.integers(0, 23))
+def test_points_follow_their_pixels(first, second, x, y):
+    both = compose(first, second)
+    across, down = orient_points(np.array([x + 0.5, y + 0.5]), (40, 24), both).astype(int)
+    assert orient(orient(GREY, first), second)[down, across] == GREY[y, x]
+    assert compose(both, inverse(both)) == 1
+
+
+def test_a_folder_that_links_to_itself_is_searched_once(tmp_path):
+    (tmp_path / "a.JPG").touch()
+    (tmp_path / "loop").symlink_to(tmp_path)
+    assert [bool(each.left_out) for each in files.find([tmp_path])] == [False, True]

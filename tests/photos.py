@@ -1,0 +1,42 @@
+"""Editing photos as users' software does."""
+
+import io
+
+from PIL import Image
+
+from sourceprint.images import Picture
+
+
+def opened(data):
+    return Image.open(io.BytesIO(data))
+
+
+def saved(image, kind="JPEG", **options):
+    usual = {"quality": 90} if kind == "JPEG" else {}
+    image.save(file := io.BytesIO(), kind, **(usual | options))
+    return file.getvalue()
+
+
+def picture(image, kind="JPEG", **options):
+    return Picture(saved(image, kind, **options))
+
+
+def resized(image, longest):
+    scale = longest / max(image.size)
+    size = round(image.width * scale), round(image.height * scale)
+    return image.resize(size, Image.Resampling.LANCZOS)
+
+
+def as_camera_saves(image, like, tags=None):
+    """The pixels of `image` with the metadata and layout of the original `like`, and more tags."""
+    exif = opened(like).getexif()
+    exif.get_ifd(0x8769)
+    exif.update(tags or {})
+    return saved(image, quality=95, subsampling="4:2:2", exif=exif)
+
+
+def folder_of(folder, photos):
+    folder.mkdir(parents=True, exist_ok=True)
+    for index, data in enumerate(photos):
+        (folder / f"{index:02}.jpg").write_bytes(data)
+    return folder
