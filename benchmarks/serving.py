@@ -43,22 +43,27 @@ def publish(store: Store, name: str, camera: Camera) -> None:
 
 
 class Memory(threading.Thread):
-    """The peak resident memory of a process and its descendants, shared pages counted in each."""
+    """The peak memory of a process and its descendants.
+
+    PSS counts a page that they share once, and RSS once for each of them.
+    """
 
     def __init__(self, pid: int) -> None:
         super().__init__(daemon=True)
         self.root = psutil.Process(pid)
-        self.peak = 0
+        self.pss = self.rss = 0
 
     def run(self) -> None:
         while self.root.is_running():
             with suppress(psutil.Error):
                 family = [self.root, *self.root.children(recursive=True)]
-                self.peak = max(self.peak, sum(each.memory_info().rss for each in family))
-            time.sleep(0.1)
+                uses = [each.memory_full_info() for each in family]
+                self.pss = max(self.pss, sum(use.pss for use in uses))
+                self.rss = max(self.rss, sum(use.rss for use in uses))
+            time.sleep(0.25)
 
     def __str__(self) -> str:
-        return f"peak so far {self.peak / 1e9:.2f} GB"
+        return f"peak so far {self.pss / 1e9:.2f} GB PSS, {self.rss / 1e9:.2f} GB RSS"
 
 
 @contextmanager
