@@ -19,7 +19,7 @@ _NOUNS = {"camera": "camera", "printer": "printer set"}
 
 
 class Picked(NamedTuple):
-    """Uploads to try, and those that are plainly not pictures, each with what it is."""
+    """Uploads to try, and a folder's files that are plainly not pictures, each with what it is."""
 
     kept: list[UploadedFile]
     left_out: list[tuple[str, str]]
@@ -92,9 +92,10 @@ def uploads(label: str, key: str) -> Picked:
     given = box.file_uploader(
         label, accept_multiple_files="directory" if folder else True, key=f"{key}-{folder}"
     )
-    if folder:  # browsers hand a folder over in no order
-        given = sorted(given, key=lambda file: file.name)
-    kinds = [(file, files.clutter(file.name)) for file in given]
+    if not folder:
+        return Picked(given, [])
+    in_order = sorted(given, key=lambda file: file.name)  # browsers hand a folder over in none
+    kinds = [(file, files.clutter(file.name)) for file in in_order]
     return Picked(
         [file for file, kind in kinds if not kind],
         [(file.name, kind) for file, kind in kinds if kind],

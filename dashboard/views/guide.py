@@ -1,5 +1,7 @@
 """The guided demo: one example for each kind of answer, checked live."""
 
+from dataclasses import replace
+
 import streamlit as st
 from filelock import Timeout
 
@@ -27,8 +29,8 @@ def show() -> None:
     for exhibit in case.exhibits:
         result.show(case, exhibit)
     batch.downloads([case])
-    if stop.model != tour.PRINTERS:
-        page.draw("text", tour.CREDIT, "sp-small")
+    for note in case.notes:
+        page.draw("text", note, "sp-small")
 
 
 def _choose() -> str:
@@ -94,4 +96,4 @@ def _swap(model: Entry) -> None:
 def _ask(stop: Stop, model: Entry) -> Case:
     if model.subject == "printer":
         return checks.scan(model, tour.OFFICIAL, stop.file, tour.evidence(stop))
-    return checks.photo(model, stop.file, tour.evidence(stop))
+    return replace(checks.photo(model, stop.file, tour.evidence(stop)), notes=[tour.CREDIT])

@@ -30,12 +30,8 @@ def show() -> None:
     if isinstance(shown, Case):
         result.show(shown, shown.exhibits[0])
     else:
-        page.draw("verdict", wording.NOT_IDENTIFIED, answer.reasons[0], upload.name)
-        left, right = st.columns([3, 2], gap="large")
-        with left:
-            page.draw("photo", shown)
-        with right:
-            page.draw("sentences", answer.reasons[1:])
+        page.draw("verdict", wording.NOT_IDENTIFIED, answer.reasons[0], upload.name, preview=shown)
+        page.draw("sentences", answer.reasons[1:])
     _candidates(answer)
     if isinstance(shown, Case):
         batch.downloads([shown])

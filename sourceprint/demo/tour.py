@@ -75,7 +75,7 @@ STOPS = {
     "forged": Stop(
         "Forged label",
         "forged-ticket.pdf",
-        "The same code, run off on an inkjet. Any phone reads the same text from both.",
+        "A forger has run off the official ticket’s code on an inkjet. A phone reads both alike.",
         PRINTERS,
     ),
     "swap": Stop(

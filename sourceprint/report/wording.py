@@ -79,7 +79,8 @@ NOT_IDENTIFIED = Outcome(
     "Not identified",
     "No enrolled camera matches",
     "neutral",
-    "The highest score is no lead: one camera has to come first, even when none took the photo.",
+    "A copy can lose its fingerprint, so one of them may still have taken it. The highest score "
+    "is no lead: some camera has to come first.",
 )
 
 _NO_NAME = "This is no evidence for any printer, and none against one."
@@ -123,7 +124,8 @@ def of_comparison(result: Comparison) -> Outcome:
         caveat = "Copies of one photo always agree, so they say nothing about the camera."
         return Outcome("Inconclusive", "Two copies of one photo", "caution", caveat)
     if result.verdict == "match":
-        return Outcome("Match", "One sensor took both", "match", _SAME_SENSOR)
+        caveat = "This links the two photos. It does not say whose camera that is."
+        return Outcome("Match", "One sensor took both", "match", caveat)
     if result.threshold is not None and result.score > result.threshold:
         return Outcome("Inconclusive", "The scenes are too alike", "neutral", _NO_EVIDENCE)
     caveat = "Two photos from one camera often fail to link, so this does not show two cameras."

@@ -2,6 +2,7 @@ import hashlib
 import re
 
 from browser.visiting import file, kept_on_disk, zipped
+from commands import sourceprint
 from playwright.sync_api import expect
 from servers import eventually
 
@@ -26,6 +27,10 @@ def shorten_waiting_jobs(jobs):
             script, *arguments = job.command
             command = (script, "--steps=60", *arguments)
             jobs.folder_of(job).write(job.model_copy(update={"command": command}))
+
+
+def sentences(report):
+    return re.findall(r'class="sp-sentence">(.*?)<', report)
 
 
 def test_train_check_retrain_roll_back_and_report(server, visitor, tmp_path):
@@ -70,4 +75,8 @@ def test_train_check_retrain_roll_back_and_report(server, visitor, tmp_path):
     assert hashlib.sha256(pdf).hexdigest() in report
     assert "Confusion matrix" in report
     assert "<a " not in report
+    (tmp_path / "label.pdf").write_bytes(pdf)
+    arguments = ("Tickets", tmp_path / "label.pdf", "--claimed", "press-a")
+    sourceprint("report", "printer", *arguments, "--out", tmp_path / "r.html", home=server.home)
+    assert sentences((tmp_path / "r.html").read_text(encoding="utf-8")) == sentences(report) != []
     assert not kept_on_disk(server, [pdf, *(path.read_bytes() for path in scans.rglob("*.png"))])

@@ -7,6 +7,9 @@ from servers import free_port, publish, serving, sign_in_file
 from sourceprint.camera.simulation import Sensor
 from sourceprint.store import Store
 
+# About the provider's use of Authlib.
+pytestmark = pytest.mark.filterwarnings("ignore::authlib.deprecate.AuthlibDeprecationWarning")
+
 
 @pytest.fixture(scope="module")
 def newsroom(tmp_path_factory, references):
@@ -60,4 +63,5 @@ def test_a_guest_gets_what_an_operator_shares_and_no_more(newsroom, visitor):
     expect(operator.page.get_by_text("tip-off.jpg")).to_have_count(0)
 
     operator.button("Sign out").click()
+    operator.button("End session").click()  # the provider's own page
     expect(operator.button("Sign in")).to_be_visible()
