@@ -34,7 +34,9 @@ def on_references(group: Group, label: str) -> list[str]:
             "that they all come from this camera."
         )
     if not group.originals:
-        remarks.append("No reference is a camera original, so no photo can be ruled out.")
+        remarks.append(
+            "No reference is a camera original, so a missing fingerprint will prove nothing."
+        )
     return remarks
 
 

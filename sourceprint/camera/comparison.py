@@ -85,6 +85,12 @@ def _reasons(hit: Hit, same_view: bool, same_exposure: bool, cut_short: bool) ->
             f"{1 / FALSE_MATCH:,.0f} checks; no measured rate applies.",
             wording.SAME_SENSOR_ONLY,
         )
+    if hit.evidence.score > hit.threshold:
+        return (
+            f"{_UNKNOWN}: they agree only along edges or in a few spots, as a shared watermark "
+            "would make them.",
+            "Compare the original files.",
+        )
     return (
         f"{_UNKNOWN}: {'time ran out' if cut_short else 'no shared fingerprint shows'}.",
         scores,

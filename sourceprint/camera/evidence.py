@@ -48,6 +48,7 @@ class Evidence:
 
     sums: Cells
     variances: Cells
+    widening: float = 1  # of the score's spread, by texture coarser than a block
 
     @classmethod
     def of(cls, residual: Noise, fingerprint: Noise) -> Self:
@@ -56,7 +57,12 @@ class Evidence:
     @classmethod
     def from_blocks(cls, blocks: Plane) -> Self:
         cells = blocks.astype(np.float64).reshape(len(blocks) // 4, 4, -1, 4)
-        return cls(cells.sum(axis=(1, 3)), cells.var(axis=(1, 3), ddof=1) * 16)
+        variances = cells.var(axis=(1, 3), ddof=1) * 16
+        # Coarse texture ties neighbouring blocks together. How much more the cells' quarters
+        # scatter than their blocks says how much more again the whole sum does.
+        quarters = cells.reshape(len(cells), 2, 2, -1, 2, 2).sum(axis=(2, 5))
+        growth = quarters.var(axis=(1, 3), ddof=1).sum() * 4 / max(variances.sum(), 1)
+        return cls(cells.sum(axis=(1, 3)), variances, min(max(growth, 1), 1.5) ** 1.25)
 
     def within(self, chosen: NDArray[np.bool_]) -> "Evidence":
         return Evidence(self.sums * chosen, self.variances * chosen)
@@ -80,7 +86,10 @@ class Evidence:
         `scale` is the residual's pixels per sensor pixel. What twins share is fine-grained.
         """
         cells = self.deviation**4 / max(np.square(self.variances).sum(), 1)
-        return float(-stdtrit(8 * cells, chance) * NULL_SPREAD + TWIN_LEAD * min(scale, 1) ** 2)
+        return float(
+            -stdtrit(8 * cells, chance) * NULL_SPREAD * self.widening
+            + TWIN_LEAD * min(scale, 1) ** 2
+        )
 
     def is_local(self) -> bool:
         """Whether the agreement is all in a few spots, as a shared watermark or border makes it."""

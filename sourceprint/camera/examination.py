@@ -158,3 +158,5 @@ class Examination:
             yield from search.crops()
         elif sensor in self._covering and not unrelated:
             yield from search.nearby()
+            if shot.lens not in sensor.profile.lenses:  # the camera may bend each focal length
+                yield from search.middle()

@@ -45,8 +45,11 @@ def foreign_cells(evidence: Evidence, clear: Cells) -> Mask:
             _totals(weighted[2], 3 * side) - means + prior
         )
         score, expected = np.maximum(z_scores(sums, variances), -1), z_scores(means, variances)
-        sure |= _covered(_odds(score, expected * around.clip(0, 1.15)) > _SURE, side)
-        likely |= _covered(_odds(score, expected) > _LIKELY, side)
+        # A larger square adds nothing where a smaller one has already placed the region.
+        new = _totals(sure.astype(np.float64), side) < 1
+        sure |= _covered(new & (_odds(score, expected * around.clip(0, 1.15)) > _SURE), side)
+        if side == _SQUARES[0]:
+            likely = _covered(_odds(score, expected) > _LIKELY, side)
     _, regions = cv2.connectedComponents((sure | likely).astype(np.uint8))
     return np.isin(regions, regions[sure])
 

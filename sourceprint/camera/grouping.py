@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sourceprint.camera import likeness
-from sourceprint.camera.references import Reference, Spool
+from sourceprint.camera.references import FEWEST_REFERENCES, Reference, Spool
 from sourceprint.orientation import compose
 
 Matrix = NDArray[np.float64]
 
 _RUNS = 256  # stretches of a residual, whose scatter gives a correlation's variance
 _AGREE = 4  # the z-score at which two groups are of one sensor
+_CONFIRMED = 3  # the same, for a photo that agrees less than its group's others do
 _PLAUSIBLE = 2  # the same, for a faint photo that agrees with no other group
 _SHARED = 0.1  # agreement under this share of a group's own is what twins have in common
 
@@ -52,15 +53,31 @@ def group(spool: Spool) -> Grouping:
     if not checked and clusters.agree_faintly():
         clusters.join_all()
     elif not checked and view[np.ix_(kept, kept)].sum(axis=1).max() > len(kept) / 2:
-        apart = ~np.eye(len(references), dtype=bool)  # a burst: its scene is all they can share
-        clusters = _Clusters(kept, sums * apart, variances * apart, alike * apart)
+        clusters = _within_a_burst(kept, sums, variances, alike)
     for members in clusters.members:
         _settle_turns([references[i] for i in members], clusters.flipped[members])
     same_view = {
         references[i]: [references[j] for j in kept if view[i, j] and i != j] for i in kept
     }
-    groups = [[references[i] for i in sorted(members)] for members in clusters.members]
+    groups = [[references[i] for i in members] for members in clusters.groups()]
     return Grouping(sorted(groups, key=len, reverse=True), duplicates, same_view, checked)
+
+
+def _within_a_burst(kept: list[int], sums: Matrix, variances: Matrix, alike: Matrix) -> "_Clusters":
+    """Every pair shares the scene, so a sensor shows as agreement above the least alike pairs'."""
+    apart = ~np.eye(sums.shape[1], dtype=bool)
+    pairs = np.ix_(kept, kept)
+    scene = np.quantile(alike[0][pairs][apart[pairs]], 0.1)
+    norms = np.sqrt(np.diag(sums[0]))
+    beyond = sums.copy()
+    beyond[0] -= scene * np.outer(norms, norms)
+    clusters = _Clusters(kept, beyond * apart, variances * apart, np.zeros_like(alike))
+    # Drift alone splits a burst by a little. A sensor is a step as large as its pattern.
+    largest = max(clusters.members, key=len)
+    step = np.median(alike[0][np.ix_(largest, largest)]) - scene
+    if len(largest) < max(FEWEST_REFERENCES, 0.6 * len(kept)) or step < 0.05 * (1 - scene):
+        clusters.join_all()
+    return clusters
 
 
 def _pair_sums(spool: Spool) -> tuple[Matrix, Matrix]:
@@ -69,7 +86,9 @@ def _pair_sums(spool: Spool) -> tuple[Matrix, Matrix]:
     sums, variances, last = np.zeros((3, 2, count, count))
 
     def runs(start: int, stop: int) -> NDArray[np.float32]:
-        return np.array([spool.part(each, start, stop) for each in spool.references], np.float32)
+        return np.array(
+            [spool.calm_run(each, start, stop) for each in spool.references], np.float32
+        )
 
     for start, stop in pairwise(np.linspace(0, spool.pixels, _RUNS + 1).astype(int)):
         here, opposite = runs(start, stop), runs(spool.pixels - stop, spool.pixels - start)
@@ -112,6 +131,7 @@ class _Clusters:
 
     def __init__(self, indices: list[int], sums: Matrix, variances: Matrix, alike: Matrix) -> None:
         self.members = [[index] for index in indices]
+        self.expelled: set[int] = set()
         self.flipped = np.zeros(sums.shape[1], bool)
         # Totals over pairs of photos, by [quantity, half turn, group, group].
         self._totals = np.array([sums, variances, alike])[:, :, indices][:, :, :, indices]
@@ -120,6 +140,7 @@ class _Clusters:
         if self.has_majority():
             while self._join_best(_PLAUSIBLE, singles_to_largest=True):
                 pass
+            self._expel_hangers_on(sums, variances)
 
     def has_majority(self) -> bool:
         sizes = [len(members) for members in self.members]
@@ -129,12 +150,32 @@ class _Clusters:
         """Whether the groups, taken together, agree about as well as each does with itself."""
         sums, variances = self._totals[:2, 0]
         between, spread = np.triu(sums, 1).sum(), np.triu(variances, 1).sum()
-        own = np.trace(sums) / max(np.trace(variances), 1)
-        return bool(between > max(3.5 * np.sqrt(spread), own * spread / 4))
+        # The groups were picked for agreeing, so their own agreement is in part luck.
+        within, weight = np.trace(sums) / 2, max(np.trace(variances) / 2, 1)
+        own = (within - 3 * np.sqrt(weight)) / weight
+        return bool(between > max(3 * np.sqrt(spread), own * spread / 4))
 
     def join_all(self) -> None:
+        self.expelled.clear()
         while len(self.members) > 1:
             self._join(0, 0, 1)
+
+    def _expel_hangers_on(self, sums: Matrix, variances: Matrix) -> None:
+        """A few strays can vouch for each other, so a weak member must agree with the strong."""
+        members = np.array(max(self.members, key=len))
+        pairs = (
+            (self.flipped[members, None] ^ self.flipped[members]).astype(int),
+            *np.ix_(members, members),
+        )
+        sums, variances = sums[pairs], variances[pairs]
+        strengths = sums.sum(axis=1) / np.maximum(variances.sum(axis=1), 1)
+        strong = strengths >= 0.5 * np.median(strengths)
+        scores = sums @ strong / np.sqrt(np.maximum(variances @ strong, 1))
+        self.expelled = set(members[~strong & (scores < _CONFIRMED)].tolist())
+
+    def groups(self) -> list[list[int]]:
+        kept = [[i for i in sorted(members) if i not in self.expelled] for members in self.members]
+        return kept + [[index] for index in sorted(self.expelled)]
 
     def _join_best(self, needed: float, *, singles_to_largest: bool = False) -> bool:
         sums, variances, alike = self._totals
@@ -149,6 +190,7 @@ class _Clusters:
             allowed &= np.outer(sizes == sizes.max(), sizes == 1)
             allowed[1] = False
         scores = np.where(allowed, scores, 0)
+        scores[1] -= 1  # a half turn is the rarer explanation
         flip, first, second = map(int, np.unravel_index(scores.argmax(), scores.shape))
         if scores[flip, first, second] < needed:
             return False

@@ -94,10 +94,12 @@ def _result(
             for each in matches[1:]
         ]
     else:
-        count = f"{len(cameras)} enrolled cameras" if len(cameras) > 1 else "one enrolled camera"
+        ruled_out = sum(each.verdict == "mismatch" for each in candidates)
         reasons = [
-            f"This photo shows no fingerprint of the {count}.",
-            "That rules a camera out only where its own verdict is a mismatch.",
+            "No enrolled camera took this photo."
+            if ruled_out == len(cameras)
+            else "We cannot tell which camera took this photo: no enrolled fingerprint was found.",
+            f"Enrolled cameras: {len(cameras)}. Ruled out: {ruled_out}.",
         ]
         if any(each.basis == "cut_short" for each in done):
             reasons.append("Time ran out before every camera was searched: check the likely ones.")

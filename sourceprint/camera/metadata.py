@@ -1,9 +1,11 @@
 """What a file says about how it was made. It can explain a verdict, and never makes a match."""
 
+import io
 import math
 import re
 from contextlib import suppress
 from datetime import datetime
+from functools import cache
 from typing import Any, Self
 
 from PIL import ExifTags, Image
@@ -135,11 +137,29 @@ def _encoder(header: Image.Image, tags: dict[int, Any]) -> str:
     first = [marker for marker, _ in getattr(header, "applist", [])][:1]
     sampling = [f"{across}x{down}" for _, across, down, _ in getattr(header, "layer", [])]
     notes = ["notes"] if _TAG.MakerNote in tags else []
-    return " ".join([str(header.format).replace("MPO", "JPEG"), *first, *sampling, *notes])
+    # Editors' libraries start with APP0, or use the standard's own tables at a quality of their
+    # choosing. Where a camera does too, only that quality sets it apart.
+    quality = _quality(header)
+    generic = first == ["APP0"] or _table(header) == _standard_table(round(quality))
+    tables = [f"{quality:g}"] if generic else []
+    kind = str(header.format).replace("MPO", "JPEG")
+    return " ".join([kind, *first, *sampling, *notes, *tables])
+
+
+def _table(header: Image.Image) -> list[int]:
+    """A JPEG's quantisation steps for brightness. Other formats have none."""
+    tables = getattr(header, "quantization", None)
+    return list(tables[min(tables)]) if tables else []
+
+
+@cache
+def _standard_table(quality: int) -> list[int]:
+    Image.new("L", (8, 8)).save(file := io.BytesIO(), "JPEG", quality=quality)
+    return _table(Image.open(file))
 
 
 def _quality(header: Image.Image) -> float:
-    if not (tables := getattr(header, "quantization", None)):
+    if not (table := _table(header)):
         return _ASSUMED_QUALITY.get(str(header.format), 95)
-    percent = 100 * sum(table := tables[min(tables)]) / len(table) / _STANDARD_TABLE_MEAN
-    return round(float(100 - percent / 2 if percent <= 100 else 5000 / percent), 1)
+    percent = 100 * sum(table) / len(table) / _STANDARD_TABLE_MEAN
+    return round(100 - percent / 2 if percent <= 100 else 5000 / percent, 1)

@@ -86,7 +86,11 @@ class Sensor:
         return self.read("marks")
 
     def read(self, kind: str) -> Noise:
-        return self._arrays[f"{kind}-{self._index}"]
+        array = self._arrays[f"{kind}-{self._index}"]
+        fits = kind != "full" or array.shape[::-1] == self.profile.size
+        if array.dtype != np.int8 or array.ndim != 2 or not fits:
+            raise DamagedArchiveError(f"The fingerprint of “{self._card.name}” is damaged.")
+        return array
 
     def roc(self, state: State) -> Roc | None:
         """The trials nearest to `state` among those degraded at least as much."""

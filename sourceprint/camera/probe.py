@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from sourceprint.camera.residual import Noise
 from sourceprint.images import Grey
 
 SMALLEST = 64  # pixels on the shorter side
+MIDDLE = 0.3  # of each side
 _RUNG = 1.12  # residuals are made only at sizes this far apart
 
 
@@ -22,10 +24,16 @@ def shrunk(luma: Grey, size: Size) -> Grey:
 
 
 class Probe:
-    """Brightness in stored order. `origin` is its `(x, y)` in the file, once a frame is cut off."""
+    """Brightness in stored order: all of a file's, or a `part` whose corner is at `origin`."""
 
-    def __init__(self, luma: Grey, origin: Size = (0, 0)) -> None:
+    def __init__(
+        self,
+        luma: Grey,
+        part: Literal["whole", "unframed", "middle"] = "whole",
+        origin: Size = (0, 0),
+    ) -> None:
         self.luma = np.ascontiguousarray(luma)
+        self.part = part
         self.origin = origin
         self.size = size_of(luma)
         self._rungs: dict[int, Noise] = {}
@@ -47,6 +55,11 @@ class Probe:
         return self._rungs[rung]
 
     @cached_property
+    def middle(self) -> "Probe":
+        left, top = (round(side * (1 - MIDDLE) / 2) for side in self.size)
+        return Probe(self.luma[top:-top, left:-left], "middle", (left, top))
+
+    @cached_property
     def unframed(self) -> "Probe":
         """The photo inside a plain border or a screenshot, or this probe if there is none."""
         edge = np.concatenate([self.luma[0], self.luma[-1], self.luma[:, 0], self.luma[:, -1]])
@@ -64,7 +77,7 @@ class Probe:
         )
         if not framed or min(inner.shape) < 2 * SMALLEST or inner.size < self.luma.size / 10:
             return self
-        return Probe(inner, (int(columns.start), int(rows.start)))
+        return Probe(inner, "unframed", (int(columns.start), int(rows.start)))
 
 
 def _longest_run(content: NDArray[np.float64]) -> slice:

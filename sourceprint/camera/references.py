@@ -11,6 +11,8 @@ from typing import Self
 import numpy as np
 
 from sourceprint.camera import likeness, patterns, residual
+from sourceprint.camera.calm import calm_blocks
+from sourceprint.camera.evidence import BLOCK, block_sums
 from sourceprint.camera.geometry import Size, size_of
 from sourceprint.camera.metadata import Shot
 from sourceprint.camera.residual import Noise, Plane
@@ -20,6 +22,7 @@ from sourceprint.images import Grey, Picture
 from sourceprint.orientation import orient
 from sourceprint.parallel import Item, Result, in_order
 
+FEWEST_REFERENCES = 5
 SMALLEST_REFERENCE = 256  # pixels on the shorter side
 _GAIN = 36  # brings a residual to the range of 8 bits
 _PIXELS_AT_ONCE = 60_000_000  # across threads, at some 30 bytes each
@@ -89,23 +92,29 @@ class Spool:
         if not pattern.any():
             raise BadInputError("The picture is blank.")
         self._details[reference] = likeness.whole(luma)
+        calm = calm_blocks(luma, self.size, block_sums(pattern, pattern))
+        kept = calm.repeat(BLOCK, axis=0).repeat(BLOCK, axis=1)[: self.size[1], : self.size[0]]
         with self._lock:
             self._places[reference] = self._file.tell(), reference.turn
             self._file.write(pattern.data)
+            self._file.write((pattern * kept).data)
             self._file.flush()
 
-    def part(self, reference: Reference, start: int, stop: int) -> Noise:
-        """A run of its residual's pixels, as they lay when it was added."""
-        data = os.pread(self._file.fileno(), stop - start, self._places[reference][0] + start)
-        return np.frombuffer(data, np.int8)
+    def calm_run(self, reference: Reference, start: int, stop: int) -> Noise:
+        """A run of its residual's pixels as they lay when it was added, and 0 near edges."""
+        return self._read(reference, self.pixels + start, stop - start)
 
     def pattern(self, reference: Reference) -> Noise:
         """Its residual under its present turn."""
-        pixels = self.part(reference, 0, self.pixels)[:: self._direction(reference)]
+        pixels = self._read(reference, 0, self.pixels)[:: self._direction(reference)]
         return np.ascontiguousarray(pixels).reshape(self.size[::-1])
 
     def details(self, reference: Reference) -> Plane:
         return self._details[reference][:: self._direction(reference)]
+
+    def _read(self, reference: Reference, start: int, count: int) -> Noise:
+        data = os.pread(self._file.fileno(), count, self._places[reference][0] + start)
+        return np.frombuffer(data, np.int8)
 
     def _direction(self, reference: Reference) -> int:
         return 1 if reference.turn == self._places[reference][1] else -1

@@ -8,12 +8,15 @@ import math
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from sourceprint.camera.evidence import Evidence
+from sourceprint.camera.calm import calm_blocks
+from sourceprint.camera.evidence import Evidence, block_sums, z_scores
 from sourceprint.camera.geometry import Fingerprint, Geometry, size_of, turned
-from sourceprint.camera.probe import Probe
+from sourceprint.camera.probe import MIDDLE, Probe
+from sourceprint.camera.residual import Plane
 from sourceprint.camera.sweep import STEP, Proposal, refine, sweep
 from sourceprint.orientation import MIRRORS, TURNS
 
@@ -36,14 +39,21 @@ class Hit:
 
     probe: Probe
     geometry: Geometry
+    blocks: Plane
     evidence: Evidence
     threshold: float
     measured: tuple[int, int]
     quick: bool = False
 
-    @property
+    @cached_property
     def found(self) -> bool:
-        return self.evidence.score > self.threshold and not self.evidence.is_local()
+        """Whether the score is high, and spread over the picture as a sensor's pattern is."""
+        score = self.evidence.score
+        if score <= self.threshold or self.evidence.is_local():
+            return False
+        weights = np.kron(self.evidence.variances, np.full((4, 4), 1 / 16)).astype(np.float32)
+        calm = calm_blocks(self.probe.luma, self.measured, weights)
+        return bool(z_scores(self.blocks[calm].sum(), weights[calm].sum()) > 0.45 * score)
 
     @property
     def scale(self) -> float:
@@ -108,6 +118,14 @@ class Search:
         lengths = self._lengths(self.probe, scale, 1.01, 0.9)
         yield from self._swept(self.probe, self._upright(self.probe), scale, lengths, keep=1)
 
+    def middle(self) -> Iterator[Hit]:
+        """The middle of the picture alone, which lens correction enlarges and hardly bends."""
+        probe = self.probe.middle
+        scale = min(700 / MIDDLE / max(self._sensor), 1)
+        lengths = self._lengths(probe, scale, 1.03 * MIDDLE, 0.88 * MIDDLE)
+        upright = self._upright(probe)
+        yield from self._swept(probe, upright, scale, lengths, part=1.05 * MIDDLE, keep=0)
+
     def crops(self) -> Iterator[Hit]:
         """A crop that was not resized, then any crop or zoom; upright before turned or mirrored."""
         probe = self.probe.unframed
@@ -117,6 +135,7 @@ class Search:
         yield from self._not_resized(probe, upright)
         yield from self._swept(probe, upright, coarse, self._lengths(probe, coarse))
         yield from self._swept(probe, upright, fine, self._lengths(probe, fine), keep=8)
+        yield from self.middle()
         yield from self._not_resized(probe, [*crosswise, *MIRRORS])
         part = SMALLEST_CROP + 0.02
         lengths = self._lengths(probe, close := min(1.5 * fine, 1), part, 1 / GREATEST_ZOOM)
@@ -207,9 +226,10 @@ class Search:
     ) -> Hit:
         residual = probe.quick if quick else probe.careful(min(longest, geometry.longest))
         size = size_of(residual)
-        evidence = Evidence.of(residual, self._fingerprint.seen(geometry, size))
+        blocks = block_sums(residual, self._fingerprint.seen(geometry, size))
+        evidence = Evidence.from_blocks(blocks)
         threshold = evidence.threshold(self._budget * share, max(size) / geometry.longest)
-        return Hit(probe, geometry, evidence, threshold, size, quick)
+        return Hit(probe, geometry, blocks, evidence, threshold, size, quick)
 
     def _out_of_time(self) -> bool:
         self.cut_short = time.monotonic() > self._deadline

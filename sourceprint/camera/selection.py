@@ -9,11 +9,10 @@ from pathlib import Path
 from sourceprint import files
 from sourceprint.camera import grouping
 from sourceprint.camera.geometry import Size
-from sourceprint.camera.references import Reference, Spool, in_parallel
+from sourceprint.camera.references import FEWEST_REFERENCES, Reference, Spool, in_parallel
 from sourceprint.errors import BadInputError, TooLargeError
 from sourceprint.progress import Progress
 
-FEWEST_REFERENCES = 5
 FEWEST_FOR_A_LENS = 3
 MOST_REFERENCES = 500
 
@@ -35,6 +34,10 @@ class Group:
     def model(self) -> str:
         models = Counter(each.shot.model for each in self.references if each.shot.model)
         return models.most_common(1)[0][0] if models else ""
+
+    def is_another_size_of(self, other: "Group") -> bool:
+        """Whether these may be the other's own photos, at another resolution or aspect ratio."""
+        return self.spool is not other.spool and bool(self.model) and self.model == other.model
 
     def is_another_lens_than(self, other: "Group") -> bool:
         mine, theirs = ([each.shot.lens for each in g.originals] for g in (self, other))
@@ -94,7 +97,7 @@ class Selection:
         for each in groups[1:]:
             (chosen if all(map(each.is_another_lens_than, chosen)) else strays).append(each)
         most = len(chosen[0].references)
-        counts = [len(each.references) for each in strays]
+        counts = [len(each.references) for each in strays if not each.is_another_size_of(chosen[0])]
         if most <= sum(counts) or most < 1.5 * max(counts, default=0):
             raise BadInputError(
                 f"No clear majority of the references comes from one camera: at most {most} of "
@@ -177,5 +180,8 @@ def _why_stray(reference: Reference, own: Group, main: Group) -> str:
             "or another camera, lens or mode."
         )
     if len(own.references) > 1:
-        return f"it is from another sensor, with {len(own.references) - 1} more of the files."
+        return (
+            f"it agrees with {len(own.references) - 1} more of the files and not "
+            "with the rest, as another camera's would."
+        )
     return "it does not share the others' sensor pattern: another camera or lens, or an edit."

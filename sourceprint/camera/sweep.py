@@ -52,6 +52,8 @@ def sweep(
     spectra = {each: _spectrum(orient(plane, each), orient(plane, each)) for each in orientations}
     for length in lengths:
         size = scaled(probe.size, length)
+        if min(size) < 2 * BLOCK:  # a sliver holds too little to be placed
+            continue
         nearest = probe.careful(length).astype(np.float32)
         residual = cv2.resize(nearest, size, interpolation=cv2.INTER_CUBIC)
         transformed, found = {}, []

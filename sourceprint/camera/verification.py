@@ -51,7 +51,9 @@ def finding(examination: Examination) -> Finding:
     regions = () if foreign is None else heatmap.regions(hit, foreign, picture)
     placement = _placement(hit, picture)
     roc = _roc(examination)
-    mostly_foreign = foreign is not None and bool(foreign.mean() > 0.4)
+    mostly_foreign = hit.probe.part == "middle" or bool(
+        foreign is not None and foreign.mean() > 0.4
+    )
     return Finding(
         **dict(examination.camera.card.provenance(picture.sha256)),
         verdict=verdict(examination),

@@ -22,6 +22,8 @@ def blank(card: Card) -> tuple[str, ...]:
 
 def edits(hit: Hit, *, tag_explains_turn: bool, orientation: int) -> str:
     """What was done to the sensor's picture, such as "cropped to 45%, then shrunk to 57%"."""
+    if hit.probe.part == "middle":
+        return "in line with the sensor in its middle only, as lens correction leaves a photo"
     steps = []
     if hit.geometry.area < 0.99:
         steps.append(f"cropped to {hit.geometry.area:.0%}")
@@ -29,7 +31,7 @@ def edits(hit: Hit, *, tag_explains_turn: bool, orientation: int) -> str:
         steps.append(f"{'shrunk' if hit.scale < 1 else 'enlarged'} to {hit.scale:.0%}")
     if not tag_explains_turn and orientation != 1:
         steps.append("mirrored" if orientation in MIRRORS else _TURNS[orientation])
-    if hit.probe.origin != (0, 0):
+    if hit.probe.part == "unframed":
         steps.append("set in a border or screenshot")
     return ", then ".join(steps) or "the whole frame at full size"
 
@@ -63,13 +65,13 @@ def reasons(
 
 
 def _match(camera: str, foreign: int, mostly_foreign: bool) -> str:
-    if not foreign:
-        return f"This photo was taken with {camera}: it carries that sensor's fingerprint."
     if mostly_foreign:
         return (
-            f"Only part of this picture was shown to come from {camera}: much of it lacks the "
-            "fingerprint, and may be foreign, retouched or warped."
+            f"Only part of this picture was shown to come from {camera}: the fingerprint was "
+            "not found in much of it, which may be warped, retouched or foreign."
         )
+    if not foreign:
+        return f"This photo was taken with {camera}: it carries that sensor's fingerprint."
     where = "one region lacks" if foreign == 1 else f"{foreign} regions lack"
     return (
         f"This photo was taken with {camera}, but {where} the fingerprint and may have been "
@@ -131,8 +133,8 @@ def _no_match(examination: Examination, camera: str) -> list[str]:
             return [f"{unknown}: time ran out before the search ended.", "Check it again."]
         case "borderline" if attempt.score > attempt.hit.threshold:
             return [
-                f"{unknown}: it agrees with the fingerprint in a few spots only, as a shared "
-                "watermark, a border or a small pasted piece would.",
+                f"{unknown}: it agrees with the fingerprint only along edges or in a few spots, as "
+                "a shared watermark, a shared view or a small pasted piece would.",
                 _ASK,
             ]
         case "borderline":
@@ -167,6 +169,6 @@ def _counted(roc: Roc | None, score: float, *, high: bool) -> str:
         rate, trials = roc.genuine.at_or_below(score), "genuine trials"
     return (
         f"At enrollment, {rate.count} of {rate.trials} {trials} scored this "
-        f"{'high' if high else 'low'} ({roc.condition}); {rate.photos} photos bound that share "
-        f"only to {rate.high:.0%}."
+        f"{'high' if high else 'low'} ({roc.condition}); with only {rate.photos} photos, "
+        f"the true share could be up to {rate.high:.0%}."
     )

@@ -1,16 +1,30 @@
 """`sourceprint camera`."""
 
+import math
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sourceprint.cli.common import Json, Paths, add_script, new_app, report_each, show, show_error
+from sourceprint.cli.common import (
+    Json,
+    Paths,
+    Result,
+    add_script,
+    new_app,
+    report_each,
+    show,
+    show_error,
+    warn,
+)
 from sourceprint.errors import BadInputError
+from sourceprint.parallel import Allowance
 
 if TYPE_CHECKING:
     from sourceprint.findings import Comparison, Finding, Identification
+    from sourceprint.images import Picture
 
 app = new_app("Enroll cameras, and check photos against them.")
 add_script(
@@ -21,6 +35,7 @@ add_script(
 )
 
 _THREADS = min(os.cpu_count() or 1, 16)
+_PIXELS_AT_ONCE = 200_000_000  # across threads, at some 5 bytes each
 
 
 @app.command()
@@ -33,19 +48,12 @@ def verify(
     """Did this camera take these photos?"""
     from sourceprint.camera import verification
     from sourceprint.camera.model import Camera
-    from sourceprint.images import Picture
     from sourceprint.store import Store
 
     store = Store()
     camera = store.load(store.find("camera", name, method))
     assert isinstance(camera, Camera)
-    report_each(
-        paths,
-        lambda data: verification.verify(camera, Picture(data)),
-        _finding_lines,
-        as_json=as_json,
-        threads=_THREADS,
-    )
+    _each_photo(paths, partial(verification.verify, camera), _finding_lines, as_json=as_json)
 
 
 @app.command()
@@ -53,21 +61,14 @@ def identify(paths: Paths, as_json: Json = False) -> None:
     """Which enrolled camera, if any, took these photos?"""
     from sourceprint.camera import identification
     from sourceprint.camera.model import enrolled
-    from sourceprint.cli.common import warn
     from sourceprint.errors import UnknownModelError
-    from sourceprint.images import Picture
     from sourceprint.store import Store
 
     cameras = enrolled(Store(), on_damage=lambda error: warn(str(error)))
     if not cameras:
         raise UnknownModelError("No camera is enrolled: run `sourceprint camera enroll` first.")
-    report_each(
-        paths,
-        lambda data: identification.identify(cameras, Picture(data)),
-        _identification_lines,
-        as_json=as_json,
-        threads=_THREADS,
-    )
+    examine = partial(identification.identify, cameras)
+    _each_photo(paths, examine, _identification_lines, as_json=as_json)
 
 
 @app.command()
@@ -93,11 +94,34 @@ def compare(
     show(first, result, _comparison_lines, as_json=as_json, other_file=second)
 
 
+def _each_photo(
+    paths: list[str],
+    examine: Callable[["Picture"], Result],
+    describe: Callable[[Result], Iterator[str]],
+    *,
+    as_json: bool,
+) -> None:
+    from sourceprint.images import Picture
+
+    pixels = Allowance(_PIXELS_AT_ONCE)
+
+    def in_turn(data: bytes) -> Result:
+        picture = Picture(data)
+        with pixels.taken(math.prod(picture.size)):
+            return examine(picture)
+
+    report_each(paths, in_turn, describe, as_json=as_json, threads=_THREADS)
+
+
 def _finding_lines(finding: "Finding") -> Iterator[str]:
     yield f"{finding.verdict.upper()}: {finding.reasons[0]}"
     yield from finding.reasons[1:]
-    rates = f", TPR {finding.tpr:.0%}, FPR {finding.fpr:.0%} at that score" if finding.roc else ""
-    yield f"Score {finding.score:.1f}{rates}; {finding.method} version {finding.version}."
+    if finding.rates:
+        yield (
+            f"Trials that scored this or less: {finding.tpr:.0%} of other cameras' (TPR) and "
+            f"{finding.fpr:.0%} of genuine ones (FPR). Neither is the chance of a wrong verdict."
+        )
+    yield f"Score {finding.score:.1f}, by {finding.method} version {finding.version}."
 
 
 def _identification_lines(found: "Identification") -> Iterator[str]:

@@ -35,10 +35,14 @@ def test_a_twins_photos_are_left_out(enrolled, own, unit, borrowed, count):
     assert verify(camera, Picture(borrowed)).verdict == "mismatch"
 
 
-@pytest.mark.parametrize("size", [(768, 512), (640, 480)])
-def test_no_clear_majority_is_refused(enrolled, own, unit, size):
+@pytest.mark.parametrize("rival", [{}, {"size": (640, 480), "model": "Other"}])
+def test_no_clear_majority_is_refused(enrolled, own, unit, rival):
     with pytest.raises(BadInputError, match="No clear majority"):
-        enrolled(own[:6] + shots(unit(2, size), 5))
+        enrolled(own[:6] + shots(unit(2, **rival), 5))
+
+
+def test_the_models_other_sizes_are_left_out_and_are_no_rivals(enrolled, own, unit):
+    assert kept(enrolled(own[:6] + shots(unit(1, (768, 432)), 5))) == list(range(6))
 
 
 def test_photos_from_as_many_cameras_are_refused(enrolled, unit):

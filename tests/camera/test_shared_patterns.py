@@ -20,6 +20,13 @@ def watermark(opacity):
     return apply
 
 
+def scattered(image):
+    marked = image.copy()
+    for place in ((30, 60), (430, 110), (200, 280), (40, 420), (460, 450)):
+        ImageDraw.Draw(marked).text(place, "Daily News", "white", font_size=44)
+    return Image.blend(image, marked, 0.35)
+
+
 def border(image):
     return ImageOps.expand(ImageOps.crop(image, 14), 14, (200, 30, 30))
 
@@ -35,11 +42,12 @@ def dither(period):
 
 @pytest.mark.parametrize(
     "overlay",
-    [watermark(1), watermark(0.3), watermark(0.06), border, dither(24), dither(128)],
+    [watermark(1), watermark(0.3), watermark(0.06), scattered, border, dither(24), dither(128)],
     ids=[
         "opaque watermark",
         "translucent watermark",
         "faint watermark",
+        "scattered watermark",
         "border",
         "grid",
         "dither",
@@ -53,6 +61,12 @@ def test_an_overlay_does_not_match(enrolled, own, genuine, borrowed, overlay):
     assert verify(camera, Picture(marked(genuine))).verdict == "match"
     assert verify(camera, Picture(marked(borrowed))).verdict != "match"
     assert compare(Picture(marked(genuine)), Picture(marked(borrowed))).verdict != "match"
+
+
+def test_a_watermark_does_not_smuggle_a_twin_in(enrolled, own, unit):
+    strays = [unit(2).photograph(shot=shot) for shot in range(3)]
+    camera = enrolled(as_camera_saves(scattered(opened(each)), each) for each in own + strays)
+    assert len(camera.card.sources) == len(own)
 
 
 def scene(seed, contrast):
@@ -70,6 +84,11 @@ def test_the_same_scene_from_the_same_tripod_does_not_match(enrolled, unit, burs
     assert any("burst" in remark for remark in camera.card.remarks) == (burst > 1)
     assert verify(camera, Picture(unit(2).photograph(view, shot=20))).verdict != "match"
     assert verify(camera, Picture(unit(1).photograph(shot=21))).verdict == "match"
+
+
+def test_a_tripod_does_not_smuggle_a_twin_in(enrolled, unit):
+    camera = enrolled(unit(1 + n // 8).photograph(scene(0, 20), shot=n) for n in range(11))
+    assert [each.name for each in camera.card.sources] == [f"0{n}.jpg" for n in range(8)]
 
 
 def test_one_scene_cannot_rule_a_photo_out(enrolled, unit, borrowed):

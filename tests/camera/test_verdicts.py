@@ -1,5 +1,6 @@
 import time
 
+import cv2
 import numpy as np
 import pytest
 from photos import as_camera_saves, opened, picture, resized, saved
@@ -45,10 +46,11 @@ def test_the_fingerprint_outranks_metadata(camera, genuine):
     [
         lambda image, like: saved(image),
         lambda image, like: saved(image, exif=opened(like).info["exif"]),
+        lambda image, like: saved(image, exif=opened(like).info["exif"], subsampling="4:2:2"),
         lambda image, like: as_camera_saves(image, like, {TAG.Software: "Adobe Lightroom"}),
         lambda image, like: as_camera_saves(image, like, {TAG.DateTime: "2026:05:05 10:00:00"}),
     ],
-    ids=["stripped", "metadata kept", "editor named", "changed later"],
+    ids=["stripped", "metadata kept", "layout kept", "editor named", "changed later"],
 )
 def test_a_straightened_genuine_photo_is_never_accused(camera, genuine, save):
     straightened = opened(genuine).rotate(8, Image.Resampling.BICUBIC)
@@ -60,6 +62,16 @@ def test_a_straightened_genuine_photo_is_never_accused(camera, genuine, save):
 def test_an_original_that_stabilisation_moved_still_matches(camera, genuine):
     moved = opened(genuine).resize((768, 512), Image.Resampling.LANCZOS, (12, 3, 762, 503))
     assert verify(camera, Picture(as_camera_saves(moved, genuine))).verdict == "match"
+
+
+def test_an_original_that_the_camera_bent_is_matched_in_its_middle(enrolled, unit):
+    camera = enrolled(unit(1, (1280, 896), focal_length=50).photograph(shot=n) for n in range(5))
+    original = unit(1, (1280, 896), focal_length=16).photograph(shot=9)
+    lens = np.array([[780, 0, 640], [0, 780, 448], [0, 0, 1.0]])
+    bent = cv2.undistort(np.asarray(opened(original)), lens, np.array([-0.15, 0, 0, 0]))
+    finding = verify(camera, Picture(as_camera_saves(Image.fromarray(bent), original)))
+    assert finding.verdict == "match"
+    assert finding.reasons[0].startswith("Only part")
 
 
 def test_a_thumbnail_is_too_degraded_and_has_no_rate(camera, genuine):
@@ -99,7 +111,9 @@ def test_blank_and_tiny_pictures_are_inconclusive(camera, size):
     assert (finding.verdict, finding.basis, finding.score) == ("inconclusive", "blank", 0)
 
 
-@pytest.mark.parametrize("shape", [(64, 64), (70, 3000), (900, 65), (512, 768)])
+@pytest.mark.parametrize(
+    "shape", [(64, 64), (70, 3000), (900, 65), (20000, 100), (64, 12000), (512, 768)]
+)
 @pytest.mark.parametrize("levels", [(0, 256), (250, 256)], ids=["noise", "burnt out"])
 def test_odd_pictures_get_a_finite_inconclusive_answer(camera, shape, levels):
     noise = np.random.default_rng(0).integers(*levels, shape, np.uint8)
