@@ -41,7 +41,7 @@ def on_references(group: Group, label: str) -> list[str]:
 
 
 def on_strength(profile: Profile, label: str) -> list[str]:
-    subject = f"The {label.removesuffix(', ')}'s fingerprint" if label else "The fingerprint"
+    subject = f"The {label.removesuffix(', ')}’s fingerprint" if label else "The fingerprint"
     if not profile.typical_score:
         return [f"{subject} could not be measured, as the references show one scene. {_SHOOT}"]
     score = profile.typical_score

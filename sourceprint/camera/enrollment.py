@@ -123,10 +123,10 @@ def _outsiders(
             luma = trials.on_sensor(each.luma(), fingerprint.size)
             outcomes.append(plan.run(each.sha256[:12], luma, [("other", patterns)]))
             if not outcomes[-1].trials:
-                raise BadInputError("it is among the others, yet carries this camera's pattern.")
+                raise BadInputError("it is among the others, yet carries this camera’s pattern.")
         except BadInputError as error:
             selection.leave_out(each.name, str(error))
-        progress("Trying other cameras' photos", done, len(outsiders))
+        progress("Trying other cameras’ photos", done, len(outsiders))
     return outcomes
 
 

@@ -76,7 +76,7 @@ class Examination:
             return shot.edited
         profiles = [each.profile for each in self.camera.sensors]
         if not any(shot.encoder in each.encoders for each in profiles):
-            return "is not laid out as the camera's references are"
+            return "is not laid out as the camera’s references are"
         if shot.model.casefold() != profiles[0].model.casefold():
             return "does not name the camera as the references do"
         return None

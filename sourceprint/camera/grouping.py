@@ -71,7 +71,7 @@ def _within_a_burst(kept: list[int], sums: Matrix, variances: Matrix, alike: Mat
     norms = np.sqrt(np.diag(sums[0]))
     beyond = sums.copy()
     beyond[0] -= scene * np.outer(norms, norms)
-    clusters = _Clusters(kept, beyond * apart, variances * apart, np.zeros_like(alike))
+    clusters = _Clusters(kept, beyond * apart, variances * apart, np.zeros_like(alike), shared=0.5)
     # Drift alone splits a burst by a little. A sensor is a step as large as its pattern.
     largest = max(clusters.members, key=len)
     step = np.median(alike[0][np.ix_(largest, largest)]) - scene
@@ -129,7 +129,15 @@ def _settle_turns(members: list[Reference], flipped: NDArray[np.bool_]) -> None:
 class _Clusters:
     """Groups built by joining, again and again, the two that agree most surely."""
 
-    def __init__(self, indices: list[int], sums: Matrix, variances: Matrix, alike: Matrix) -> None:
+    def __init__(
+        self,
+        indices: list[int],
+        sums: Matrix,
+        variances: Matrix,
+        alike: Matrix,
+        shared: float = _SHARED,
+    ) -> None:
+        self._shared = shared
         self.members = [[index] for index in indices]
         self.expelled: set[int] = set()
         self.flipped = np.zeros(sums.shape[1], bool)
@@ -184,7 +192,7 @@ class _Clusters:
         widening = 1 + np.maximum(np.diag(alike[0]), 0) / sizes
         scores = sums / np.sqrt(np.maximum(variances, 1) * np.outer(widening, widening))
         own = np.diag(sums[0]) / np.maximum(np.diag(variances[0]), 1)
-        allowed = sums / np.maximum(variances, 1) > _SHARED * np.maximum.outer(own, own)
+        allowed = sums / np.maximum(variances, 1) > self._shared * np.maximum.outer(own, own)
         allowed &= ~np.eye(len(sizes), dtype=bool)
         if singles_to_largest:
             allowed &= np.outer(sizes == sizes.max(), sizes == 1)

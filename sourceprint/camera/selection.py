@@ -182,6 +182,6 @@ def _why_stray(reference: Reference, own: Group, main: Group) -> str:
     if len(own.references) > 1:
         return (
             f"it agrees with {len(own.references) - 1} more of the files and not "
-            "with the rest, as another camera's would."
+            "with the rest, as another camera’s would."
         )
-    return "it does not share the others' sensor pattern: another camera or lens, or an edit."
+    return "it does not share the others’ sensor pattern: another camera or lens, or an edit."

@@ -46,7 +46,7 @@ def reasons(
         lines = [
             _match(camera, foreign, mostly_foreign),
             f"It scores {attempt.score:.1f}, and a match needs {attempt.hit.threshold:.1f}: a "
-            "level that another camera's photo is modelled to reach less than once in "
+            "level that another camera’s photo is modelled to reach less than once in "
             f"{1 / FALSE_MATCH:,.0f} checks.",
             f"The picture is {description}.",
         ]
@@ -71,7 +71,7 @@ def _match(camera: str, foreign: int, mostly_foreign: bool) -> str:
             "not found in much of it, which may be warped, retouched or foreign."
         )
     if not foreign:
-        return f"This photo was taken with {camera}: it carries that sensor's fingerprint."
+        return f"This photo was taken with {camera}: it carries that sensor’s fingerprint."
     where = "one region lacks" if foreign == 1 else f"{foreign} regions lack"
     return (
         f"This photo was taken with {camera}, but {where} the fingerprint and may have been "
