@@ -17,9 +17,10 @@ from torch import nn
 from benchmarks import printer_baselines as baselines
 from benchmarks.printer_trials import Folder, Jobs, Steps, in_parallel
 from sourceprint.cli.common import new_app
+from sourceprint.models import Arrays
 from sourceprint.printer import fitting, scans
 from sourceprint.printer.dataset import Dataset
-from sourceprint.printer.details import Architecture
+from sourceprint.printer.details import Architecture, Epoch
 from sourceprint.printer.network import PSINet, device
 from sourceprint.printer.splitting import TEST, TRAINING, VALIDATION
 from sourceprint.printer.training import usual_steps
@@ -43,6 +44,7 @@ def compare(
         typer.Option(help=f"Only these, of: {', '.join([*_BASELINES, *_PSINETS])}."),
     ] = None,
     epochs: int = fitting.PAPER_EPOCHS,
+    steps: Steps = None,
     jobs: Jobs = 1,
 ) -> None:
     """PSINet beside LeNet, AlexNet and a Tsai-style network."""
@@ -52,10 +54,11 @@ def compare(
     )
     names = network or [*_BASELINES, *_PSINETS]
     tasks = [(n, magnified if n in _PSINETS and _PSINETS[n].magnify else plain) for n in names]
-    trained = list(in_parallel(partial(_trained, epochs), tasks, jobs))
+    steps = steps or usual_steps(len(found.printers))
+    trained = list(in_parallel(partial(_trained, epochs, steps), tasks, jobs))
     print(f"Printers: {', '.join(found.printers)}. Timed in eager PyTorch on {device()}.")
     print(f"Mean brightness alone: {_by_brightness(plain):.1%} of codes.")
-    for (name, data), state in zip(tasks, trained, strict=True):
+    for (name, data), (state, history) in zip(tasks, trained, strict=True):
         model = _network(name, len(found.printers)).to(device())
         model.load_state_dict({key: torch.tensor(value) for key, value in state.items()})
         test = data.blocks(TEST)
@@ -70,28 +73,27 @@ def compare(
         size = sum(weights.nbytes for weights in model.parameters()) / 1e6
         print(f"{name}: {right:.2%} of {len(test.labels)} blocks, {seconds:.3f} s, {size:.2f} MB")
         print(f"  by printer: {', '.join(f'{share:.1%}' for share in each)}")
+        print(f"  validation: {' '.join(f'{e.validation_accuracy:.1%}' for e in history)}")
 
 
 def _network(name: str, printers: int) -> nn.Module:
     return PSINet(printers, _PSINETS[name]) if name in _PSINETS else _BASELINES[name](printers)
 
 
-def _trained(epochs: int, task: tuple[str, Dataset]) -> dict[str, np.ndarray]:
+def _trained(epochs: int, steps: int, task: tuple[str, Dataset]) -> tuple[Arrays, list[Epoch]]:
     name, data = task
-    printers = int(data.labels.max()) + 1
     torch.manual_seed(0)
-    network = _network(name, printers)
-    _fit(network, data, epochs, usual_steps(printers) if name.endswith("default") else None)
-    return {key: value.cpu().numpy() for key, value in network.state_dict().items()}
+    network = _network(name, int(data.labels.max()) + 1)
+    history = _fit(network, data, epochs, steps if name.endswith("default") else None)
+    return {key: value.cpu().numpy() for key, value in network.state_dict().items()}, history
 
 
-def _fit(network: nn.Module, data: Dataset, epochs: int, steps: int | None) -> None:
+def _fit(network: nn.Module, data: Dataset, epochs: int, steps: int | None) -> list[Epoch]:
     """By the default recipe if it is given `steps`, and otherwise by the paper's."""
     parts = data.blocks(TRAINING, rescans=steps is not None), data.blocks(VALIDATION)
     if steps is None:
-        fitting.fit_as_published(network, *parts, epochs=epochs)
-    else:
-        fitting.fit(network, *parts, steps=steps, progress=silent)
+        return fitting.fit_as_published(network, *parts, epochs=epochs)
+    return fitting.fit(network, *parts, steps=steps, progress=silent)
 
 
 def _by_brightness(data: Dataset) -> float:

@@ -55,7 +55,9 @@ def _describe(finding: "PrinterFinding") -> Iterator[str]:
         x, y = code.corners[0]
         payload = "does not decode" if code.payload is None else f"reads “{code.payload}”"
         yield f"Code {number}, on page {code.page} at ({x:.0f}, {y:.0f}), {payload}"
-        yield from (f"  {reason}" for reason in code.reasons if reason not in shared)
+        label = f"{code.verdict.upper()}: " if code.verdict else ""
+        yield f"  {label}{code.reasons[0]}"
+        yield from (f"  {reason}" for reason in code.reasons[1:] if reason not in shared)
         if code.tpr is not None:
             yield f"  Score {code.score:.2f}: TPR {code.tpr:.1%}, FPR {code.fpr:.1%}."
     yield from (*shared, *finding.reasons)

@@ -78,6 +78,12 @@ def told_apart(details: Details, printer: str) -> list[str]:
     return sorted(group - {printer})
 
 
+def confusable(details: Details, named: str, claimed: str) -> bool:
+    """Whether the two are units of one model that tests did not reliably tell apart."""
+    twins = any(named in group and claimed in group for group in details.twins)
+    return twins and claimed not in told_apart(details, named)
+
+
 def remarks(details: Details) -> Iterator[str]:
     """The test results in plain sentences, with what to do about weak ones."""
     rate, confusion = details.accuracy, np.array(details.confusion)

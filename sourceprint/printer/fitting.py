@@ -59,8 +59,12 @@ def fit_as_published(
     epochs: int = PAPER_EPOCHS,
     progress: Progress = silent,
 ) -> list[Epoch]:
-    """Momentum SGD from 0.01, times 0.99 an epoch. The epoch that validates best is kept."""
+    """Momentum SGD from 0.01, times 0.99 an epoch. The epoch that validates best is kept.
+
+    If the loss overflows, training ends there and the history is shorter than `epochs`.
+    """
     _place(network)
+    best = copy.deepcopy(network.state_dict())
     optimizer = torch.optim.SGD(network.parameters(), 0.01, 0.9, weight_decay=1e-4, fused=True)
     schedule = torch.optim.lr_scheduler.ExponentialLR(optimizer, 0.99)
     history: list[Epoch] = []
@@ -71,6 +75,8 @@ def fit_as_published(
             _step(network, optimizer, training.inputs[batch].float(), training.labels[batch])
             for batch in order[: len(order) // _BATCH * _BATCH].view(-1, _BATCH)
         ]
+        if not torch.stack(losses).mean().isfinite():
+            break
         schedule.step()
         _record(history, losses, accuracy(network, validation), epochs, progress)
         if history[-1].validation_accuracy == max(each.validation_accuracy for each in history):

@@ -10,6 +10,7 @@ from sourceprint.printer.confounds import same_resolution
 from sourceprint.printer.cutting import MIN_SIDE, Cut, cut, resized, working_side
 from sourceprint.printer.decision import Assessment, match_score
 from sourceprint.printer.details import Details
+from sourceprint.printer.evaluation import confusable
 from sourceprint.printer.model import PrinterSet, quoted
 from sourceprint.printer.results import Basis, Block, CodeFinding, PrinterClaim, PrinterFinding
 from sourceprint.printer.scans import scanner_of
@@ -106,11 +107,10 @@ def _basis(assessment: Assessment) -> Basis:
 def _capture_difference(details: Details, page: Page) -> str | None:
     """How the file says that it was captured, if the training scans say otherwise."""
     resolutions = sorted({dpi for printer in details.printers for dpi in printer.dpi})
-    if (
-        page.dpi
-        and details.sampling.dpi
-        and not any(same_resolution(page.dpi, d) for d in resolutions)
-    ):
+    # The paper's recipe reads codes at a size, so only its scans can tell their resolution.
+    by_size = details.sampling.size and all(printer.dpi for printer in details.printers)
+    known = details.sampling.dpi or by_size
+    if page.dpi and known and not any(same_resolution(page.dpi, d) for d in resolutions):
         return (
             f"This code was scanned at {page.dpi:.0f} dpi, unlike the training scans: scan it "
             f"again at {' or '.join(map(str, resolutions))} dpi."
@@ -129,19 +129,21 @@ def _claim(model: PrinterSet, assessment: Assessment, index: int, basis: Basis) 
     """The verdict on one printer.
 
     An unfamiliar code never rules a printer out, since another scanner makes a genuine code just
-    as unfamiliar. That takes a code which would match another printer of the set.
+    as unfamiliar. That takes a code which would match another printer of the set, and not
+    merely a twin that could pass for this one.
     """
     name, scores = model.details.names[index], assessment.scores
     roc = model.rocs[index]
     threshold = None if basis in ("other_capture", "undecided") else _threshold(model, index)
     best = assessment.likeliest
     matches_best = basis == "identified" and scores[best] > _threshold(model, best)
+    ruled_out = matches_best and not confusable(model.details, model.details.names[best], name)
     claim = PrinterClaim(
         printer=name,
         verdict=decide(
             scores[index],
             match_above=threshold,
-            mismatch_below=_RULED_OUT if matches_best else None,
+            mismatch_below=_RULED_OUT if ruled_out else None,
         ),
         reasons=(),
         score=scores[index],

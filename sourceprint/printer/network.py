@@ -103,13 +103,13 @@ class Frozen:
 
     Batch norms are folded into the convolutions, channels come last, batches fit the cache, pooling
     goes one axis at a time and keeps no indices, and a bottleneck's two wide convolutions are one.
-    A processor with bfloat16 instructions uses them, unless told to be `exact`.
+    A processor with bfloat16 instructions uses them.
     """
 
-    def __init__(self, network: PSINet, *, exact: bool = False) -> None:
+    def __init__(self, network: PSINet) -> None:
         self._network = network.to(device()).eval()
         short = device().type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
-        self._dtype = torch.bfloat16 if short and not exact else torch.float32
+        self._dtype = torch.bfloat16 if short else torch.float32
         self._first = self._laid_out(*network.first.folded())
         self._bottlenecks = []
         for each in network.bottlenecks:

@@ -25,7 +25,7 @@ _STEPS_A_PRINTER, _STEP_RANGE = 400, (1000, 3200)
 
 def train(
     name: str,
-    folder: Path | Scans,
+    folder: Path,
     *,
     note: str = "",
     simulated: bool = False,
@@ -45,10 +45,12 @@ def train(
         steps: batches of the default recipe. By default they grow with the number of printers.
     """
     name = checked_name(name)
-    scans = folder if isinstance(folder, Scans) else read(folder, progress)
+    scans = read(folder, progress)
     _check_enough(scans)
     names = scans.printers
     groups = tuple(tuple(names[find_printer(each, names)] for each in group) for group in twins)
+    if any(len(set(group)) < 2 for group in groups):
+        raise BadInputError("A printer cannot be its own twin: name two different printers.")
     shape = (architecture or Architecture()).model_copy(update={"magnify": recipe == "default"})
     data = Dataset.of(scans, shape, recipe, seed, progress)
     with torch.random.fork_rng():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sourceprint.calibration import Rate
 from sourceprint.printer.cutting import MIN_SIDE
 from sourceprint.printer.decision import Assessment
-from sourceprint.printer.evaluation import told_apart
+from sourceprint.printer.evaluation import confusable, told_apart
 from sourceprint.printer.model import PrinterSet, quoted
 from sourceprint.printer.results import Basis, PrinterClaim
 
@@ -38,25 +38,33 @@ def outcome(model: PrinterSet, assessment: Assessment, basis: Basis) -> str:
 def support(model: PrinterSet, assessment: Assessment) -> str:
     best = assessment.likeliest
     votes = assessment.votes.argmax(1)
+    distance, limit = assessment.distances[best], assessment.decision.limit
     return (
         f"{(votes == best).sum()} of its {len(votes)} blocks vote for "
-        f"“{model.details.names[best]}”, and its texture lies {assessment.distances[best]:.1f} "
-        f"times as far from that printer's as is usual (the limit is "
-        f"{assessment.decision.limit:.1f})."
+        f"“{model.details.names[best]}”. Its edges, grain and banding are "
+        f"{'within' if distance <= limit else 'outside'} that printer's range: they differ from "
+        f"its average by {distance:.1f}, where its own codes typically differ by 1.0 and the range "
+        f"ends at {limit:.1f}."
     )
 
 
 def verdict(model: PrinterSet, claim: PrinterClaim, named: str | None) -> str:
     if claim.verdict == "match":
-        return f"Match: this code was printed by {_unit(model, claim.printer)}."
+        return f"This code was printed by {_unit(model, claim.printer)}."
     if claim.verdict == "mismatch":
-        return f"Mismatch: this code fits “{named}”, and was not printed by “{claim.printer}”."
+        return f"This code was not printed by “{claim.printer}”: it fits “{named}”."
+    unsure = f"The evidence does not show whether “{claim.printer}” printed this code."
     if named == claim.printer:
         return (
-            f"Inconclusive: “{named}” is the likeliest printer, but this code is not close enough "
-            "to its usual work to rule out a similar printer."
+            f"{unsure} That is the likeliest printer, but the code is not close enough to its "
+            "usual work to rule out a similar one."
         )
-    return f"Inconclusive: this code cannot be tied to “{claim.printer}”, nor ruled out."
+    if named and confusable(model.details, named, claim.printer):
+        return (
+            f"{unsure} The code fits “{named}”, a unit of the same model that training did not "
+            "reliably tell apart from it."
+        )
+    return unsure
 
 
 def rates(model: PrinterSet, claim: PrinterClaim) -> Iterator[str]:

@@ -40,6 +40,16 @@ def test_text_gives_each_codes_answer_and_keeps_its_payload_text(printer_trainin
     assert "\x1b" not in shown
 
 
+def test_text_labels_a_claims_verdict(printer_training, tmp_path):
+    for printer in ("inkjet-a", simulation.STRANGER):
+        (tmp_path / f"{printer}.png").write_bytes(simulation.scan(printer, seed=1))
+    arguments = "printer", "identify", "office", tmp_path, "--claimed", "inkjet-a"
+    shown = sourceprint(*arguments, home=printer_training[0]).stdout
+    assert " MATCH: This code was printed by “inkjet-a”" in shown
+    assert " INCONCLUSIVE: The evidence does not show whether “inkjet-a” printed" in shown
+    assert "are within that printer's range" in shown and "are outside that" in shown
+
+
 def test_an_unknown_claim_is_refused_with_the_known_names(printer_training, tmp_path):
     arguments = "printer", "identify", "office", tmp_path, "--claimed", "press"
     done = sourceprint(*arguments, home=printer_training[0], status=1)

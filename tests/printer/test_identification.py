@@ -76,8 +76,10 @@ def test_a_genuine_code_captured_otherwise_is_never_accused(printer_set, page, d
     assert (code.printer, code.verdict) == (None, "inconclusive")
 
 
-def test_another_resolution_is_named_as_the_cause(printer_set):
-    (code,) = identify(printer_set, simulation.scan("press-a", dpi=600), claimed="press-a").codes
+@pytest.mark.parametrize("sampling", [{"dpi": 300}, {"size": 256}])
+def test_another_resolution_is_named_as_the_cause(printer_set, sampling):
+    model = changed(printer_set, sampling=sampling)
+    (code,) = identify(model, simulation.scan("press-a", dpi=600), claimed="press-a").codes
     assert (code.printer, code.basis, code.tpr) == (None, "other_capture", None)
     assert "600 dpi" in code.reasons[1] and "300 dpi" in code.reasons[1]
 
@@ -151,6 +153,16 @@ def test_a_match_names_the_unit_only_when_twins_were_told_apart_on_new_sheets(pr
     confused = [[8, 0, 0, 0], [0, 7, 1, 0], [0, 0, 8, 0]]
     for details in ({"twins": []}, {"same_sheet": True}, {"confusion": confused}):
         assert "this printer or another of its model" in verdict(changed(printer_set, **details))
+
+
+def test_a_twin_that_was_not_told_apart_is_never_accused(printer_set):
+    sheet = simulation.scan("press-a", seed=1)
+    model = changed(printer_set, same_sheet=True)
+    (twin,) = identify(model, sheet, claimed="office-laser-a").codes
+    assert twin.verdict == "inconclusive"
+    assert "“press-a”, a unit of the same model" in twin.reasons[0]
+    (other,) = identify(model, sheet, claimed="inkjet-a").codes
+    assert other.reasons[0] == "This code was not printed by “inkjet-a”: it fits “press-a”."
 
 
 def test_a_successor_that_lost_a_printer_is_objected_to(printer_set):

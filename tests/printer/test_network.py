@@ -20,7 +20,7 @@ def test_psinet_has_the_papers_79_000_parameters():
         Architecture(block=57, kernel=7, depth=2, stride=1),
     ],
 )
-def test_the_saved_and_frozen_network_answers_as_the_plain_one(shape):
+def test_the_saved_and_frozen_network_answers_as_the_plain_one(shape, monkeypatch):
     torch.manual_seed(0)
     blocks = torch.rand(18, 1, shape.block, shape.block)
     network = PSINet(4, shape)
@@ -29,8 +29,9 @@ def test_the_saved_and_frozen_network_answers_as_the_plain_one(shape):
         network.classes.weight *= 10
         expected = network.eval()(blocks).log_softmax(1).numpy()
     loaded = PSINet(4, shape).load(network.arrays())
-    for exact, tolerance in ((True, 0.003), (False, 0.1)):
-        found = Frozen(loaded, exact=exact)(blocks[:, 0].numpy())
+    for bfloat16, tolerance in ((False, 0.003), (True, 0.1)):
+        monkeypatch.setattr(torch.cpu, "get_capabilities", {"avx512_bf16": bfloat16}.copy)
+        found = Frozen(loaded)(blocks[:, 0].numpy())
         assert np.allclose(np.exp(found), np.exp(expected), atol=tolerance)
 
 
@@ -42,3 +43,11 @@ def test_the_papers_recipe_learns_and_keeps_its_best_epoch():
     network = PSINet(2, Architecture(block=16))
     history = fitting.fit_as_published(network, blocks, blocks, epochs=8)
     assert fitting.accuracy(network, blocks) == max(e.validation_accuracy for e in history) > 0.95
+
+
+def test_the_papers_recipe_stops_with_usable_weights_when_the_loss_overflows():
+    labels = torch.arange(32, device=device()) % 2
+    blocks = fitting.Blocks(torch.full((32, 1, 16, 16), torch.inf, device=device()), labels)
+    network = PSINet(2, Architecture(block=16))
+    assert fitting.fit_as_published(network, blocks, blocks, epochs=2) == []
+    assert np.isfinite(network.arrays()["network"]).all()
