@@ -16,9 +16,19 @@ OPERATOR = "management API"
 
 
 class Reconciler:
-    """For one life of TorchServe, which starts with nothing registered."""
+    """For one life of TorchServe, which starts with nothing registered.
 
-    def __init__(self, store: Store, api: Management, warn: Callable[[str], None]) -> None:
+    `check_stop` is called between models, and raises to cut a tick short.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        api: Management,
+        warn: Callable[[str], None],
+        check_stop: Callable[[], None],
+    ) -> None:
+        self._check_stop = check_stop
         self._store = store
         self._api = api
         self._warn = warn
@@ -33,6 +43,7 @@ class Reconciler:
         self.write_back()
         for entry in self._store.index().entries:
             if entry != self._applied.get(entry.served_name) and time.monotonic() < stop:
+                self._check_stop()
                 self._apply(entry)
         self._retire()
 

@@ -8,6 +8,7 @@ import time
 import webbrowser
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 
 import psutil
 from filelock import FileLock, Timeout
@@ -38,9 +39,9 @@ _LOW_SPACE = 16 * 1024**2
 def serve(settings: Settings, *, say: Tell, warn: Tell) -> None:
     """Run until Ctrl-C, SIGTERM or the terminal closes. Call it from the main thread."""
     runtime = Runtime(settings.home.resolve())
-    with _only_server(runtime), _interruptible() as calm:
+    with _only_server(runtime), _stop_on_signal() as stop:
         end_all(runtime.home)
-        supervisor = _Supervisor(settings, runtime, warn)
+        supervisor = _Supervisor(settings, runtime, warn, stop)
         try:
             supervisor.start()
             url = settings.sign_in.url if settings.sign_in else supervisor.url
@@ -48,15 +49,39 @@ def serve(settings: Settings, *, say: Tell, warn: Tell) -> None:
             if settings.page:
                 _open_browser(url + settings.page)
             while True:
-                time.sleep(_TICK)
+                stop.sleep(_TICK)
                 supervisor.tick()
         finally:
-            calm()
             supervisor.stop()
 
 
+class _StoppedError(Exception):
+    """Ends a wait, and with it `serve`."""
+
+
+class _Stop:
+    """Whether a signal has asked `serve` to stop. A handler could deadlock on an `Event`."""
+
+    def __init__(self) -> None:
+        self._asked = False
+
+    def ask(self, *_: object) -> None:
+        self._asked = True
+
+    def check(self) -> None:
+        if self._asked:
+            raise _StoppedError
+
+    def sleep(self, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        while not self._asked and time.monotonic() < end:
+            time.sleep(0.05)
+        self.check()
+
+
 class _Supervisor:
-    def __init__(self, settings: Settings, runtime: Runtime, warn: Tell) -> None:
+    def __init__(self, settings: Settings, runtime: Runtime, warn: Tell, stop: _Stop) -> None:
+        self._stop = stop
         self._runtime = runtime
         self._tell = warn
         self._warned: dict[str, float] = {}
@@ -96,18 +121,17 @@ class _Supervisor:
 
     def tick(self) -> None:
         """Trouble with one duty, such as a full disk, is reported and holds up no other."""
-        with self._reported():
-            self._torchserve.renew_keys()
-        for program in self._programs:
+        duties: tuple[Callable[[], None], ...] = (
+            self._torchserve.renew_keys,
+            *(partial(self._watch, program) for program in self._programs),
+            lambda: self._reconciler.tick(),  # a restart just now may have replaced it
+            self._runner.tick,
+            self._check_space,
+        )
+        for duty in duties:
+            self._stop.check()
             with self._reported():
-                self._watch(program)
-        with self._reported():
-            self._reconciler.tick()
-        with self._reported():
-            self._runner.tick()
-        with self._reported():
-            if shutil.disk_usage(self._runtime.home).free < _LOW_SPACE:
-                self._warn(f"The disk that holds {self._runtime.home} is full: free some space.")
+                duty()
 
     def stop(self) -> None:
         with ExitStack() as steps:  # each runs even if one before it fails, last first
@@ -122,8 +146,12 @@ class _Supervisor:
                 if self._torchserve.child.running:
                     self._reconciler.write_back()  # a swap made a moment ago is kept too
 
+    def _check_space(self) -> None:
+        if shutil.disk_usage(self._runtime.home).free < _LOW_SPACE:
+            self._warn(f"The disk that holds {self._runtime.home} is full: free some space.")
+
     def _new_reconciler(self) -> Reconciler:
-        return Reconciler(self._store, self._torchserve.api, self._warn)
+        return Reconciler(self._store, self._torchserve.api, self._warn, self._stop.check)
 
     def _launch(self, program: Program) -> None:
         if program is self._torchserve:
@@ -148,7 +176,7 @@ class _Supervisor:
                 raise SourceprintError(f"{program.name} did not start: see {program.log}.")
             with suppress(SourceprintError):
                 self._torchserve.renew_keys()
-            time.sleep(0.1)
+            self._stop.sleep(0.1)
         self._heard[program.name] = time.monotonic()
 
     def _watch(self, program: Program) -> None:
@@ -201,24 +229,16 @@ def _only_server(runtime: Runtime) -> Iterator[None]:
 
 
 @contextmanager
-def _interruptible() -> Iterator[Callable[[], None]]:
-    """End the block quietly on a signal to stop. Calling what it yields ignores any more."""
+def _stop_on_signal() -> Iterator[_Stop]:
+    """A signal only sets the flag: Python drops an exception that is raised in a finalizer."""
     signals = [signal.SIGINT, signal.SIGTERM]
     if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
         signals.append(signal.SIGHUP)
-
-    def calm() -> None:
-        for each in signals:
-            signal.signal(each, signal.SIG_IGN)
-
-    def interrupt(*_: object) -> None:
-        calm()
-        raise KeyboardInterrupt
-
-    before = {each: signal.signal(each, interrupt) for each in signals}
+    stop = _Stop()
+    before = {each: signal.signal(each, stop.ask) for each in signals}
     try:
-        with suppress(KeyboardInterrupt):
-            yield calm
+        with suppress(_StoppedError):
+            yield stop
     finally:
         for each, handler in before.items():
             signal.signal(each, handler)
