@@ -1,46 +1,42 @@
-"""Each task is one library call. A worker imports a task's code when it is first asked for it."""
+"""Each task is one library call.
+
+A worker imports the camera code as it starts, so that no first check waits for it, and the QR and
+printer code when it is first asked for it.
+"""
 
 from typing import TYPE_CHECKING, cast
 
-from sourceprint.errors import BadInputError, DamagedArchiveError
+from sourceprint.camera import comparison, verification
+from sourceprint.camera.model import Camera
+from sourceprint.errors import BadInputError
 from sourceprint.findings import Comparison, Finding, Identification
 from sourceprint.images import Picture
 from sourceprint.models import Model
 from sourceprint.printer.results import PrinterFinding
 from sourceprint.qr.results import Extraction
+from sourceprint.serving.lineup import Lineup
 from sourceprint.store import Store
 
 from .exchange import Request
 
 if TYPE_CHECKING:
-    from sourceprint.camera.model import Camera
     from sourceprint.printer.model import PrinterSet
 
 
 def verify(model: Model, request: Request) -> Finding:
-    from sourceprint.camera.verification import verify
-
-    return verify(cast("Camera", model), Picture(request.file()), deadline=request.deadline)
+    picture = Picture(request.file())
+    return verification.verify(cast(Camera, model), picture, deadline=request.deadline)
 
 
 def identify(store: Store, request: Request) -> Identification:
-    from sourceprint.camera.identification import identify
-    from sourceprint.camera.model import enrolled
-
     if request.text("method") not in (None, "fingerprint"):
         raise BadInputError("Only the fingerprint method can pick one camera out of many.")
-    damaged: list[DamagedArchiveError] = []
-    cameras = enrolled(store, on_damage=damaged.append)
-    found = identify(cameras, Picture(request.file()), deadline=request.deadline)
-    left_out = (f"{error} Its camera was not searched." for error in damaged)
-    return found.model_copy(update={"reasons": (*found.reasons, *left_out)})
+    return Lineup(store).identify(Picture(request.file()), deadline=request.deadline)
 
 
 def compare(request: Request) -> Comparison:
-    from sourceprint.camera.comparison import compare
-
     first, second = Picture(request.file()), Picture(request.file("second"))
-    return compare(first, second, deadline=request.deadline)
+    return comparison.compare(first, second, deadline=request.deadline)
 
 
 def extract(request: Request) -> Extraction:

@@ -17,7 +17,6 @@ from sourceprint.cli.common import (
     report_each,
     show,
     show_error,
-    warn,
 )
 from sourceprint.errors import BadInputError
 from sourceprint.parallel import Allowance
@@ -59,16 +58,14 @@ def verify(
 @app.command()
 def identify(paths: Paths, as_json: Json = False) -> None:
     """Which enrolled camera, if any, took these photos?"""
-    from sourceprint.camera import identification
-    from sourceprint.camera.model import enrolled
     from sourceprint.errors import UnknownModelError
+    from sourceprint.serving.lineup import Lineup
     from sourceprint.store import Store
 
-    cameras = enrolled(Store(), on_damage=lambda error: warn(str(error)))
-    if not cameras:
+    lineup = Lineup(Store())
+    if not (lineup.cameras or lineup.damaged):
         raise UnknownModelError("No camera is enrolled: run `sourceprint camera enroll` first.")
-    examine = partial(identification.identify, cameras)
-    _each_photo(paths, examine, _identification_lines, as_json=as_json)
+    _each_photo(paths, lineup.identify, _identification_lines, as_json=as_json)
 
 
 @app.command()

@@ -138,6 +138,8 @@ def test_a_damaged_archive_is_reported_and_the_rest_still_serve(
         found = server.client.identify(photo)
         assert found.camera == "desk"
         assert "torn-v1.mar is damaged" in " ".join(found.reasons)
+        printed = results("camera", "identify", tmp_path / "a.jpg", home=server.home)
+        assert printed == [as_printed(found, tmp_path / "a.jpg")]
     finally:
         store.remove(entry)
 
