@@ -6,11 +6,12 @@ from typing import TypeVar
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from sourceprint.errors import BadInputError
+from sourceprint.errors import DamagedArchiveError, SourceprintError, UnknownModelError
 from sourceprint.images import Picture
 from sourceprint.qr.pages import count_pages
 from sourceprint.report import cases, scans
 from sourceprint.report.cases import Case
+from sourceprint.serving.client import ServerBusyError, ServerStoppedError
 from sourceprint.store import Entry
 
 from . import page
@@ -53,7 +54,9 @@ def each(
             status.progress(done / len(uploads), f"Checking {done + 1} of {len(uploads)}…")
             try:
                 answers[upload.file_id] = ask(upload.name, upload.getvalue())
-            except BadInputError as error:
+            except (DamagedArchiveError, ServerBusyError, ServerStoppedError, UnknownModelError):
+                raise  # no other file would fare better
+            except SourceprintError as error:
                 answers[upload.file_id] = Case(upload.name, error=str(error))
     finally:
         status.empty()

@@ -114,8 +114,19 @@ def _printers(key: str) -> None:
         def read() -> list[Upload]:
             return _read(picked.kept)
 
-    note, jobs = _note(key), page.visitor().jobs()
-    _start("Train the set", lambda: jobs.train_printer(name, read(), note=note), name)
+    note, twins, jobs = _note(key), _twins(key), page.visitor().jobs()
+    _start("Train the set", lambda: jobs.train_printer(name, read(), twins=twins, note=note), name)
+
+
+def _twins(key: str) -> list[str]:
+    with st.expander("More options"):
+        typed = st.text_area(
+            "Twins: printers that are units of one model, a group on each line",
+            placeholder="Front desk / Back office",
+            key=f"twins-{key}",
+        )
+        st.caption("Training then says whether it can tell these units apart.")
+    return [line for line in typed.splitlines() if line.strip()]
 
 
 def _printer_by_printer(key: str) -> Callable[[], list[Upload]]:

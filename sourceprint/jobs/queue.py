@@ -41,29 +41,34 @@ class Jobs:
         others: Sequence[Upload] = (),
         note: str = "",
         method: str | None = None,
-        activate: bool = False,
     ) -> Job:
-        """Queue `sourceprint camera enroll`. `activate` overrules any objection."""
+        """Queue `sourceprint camera enroll`."""
         with self._draft(name, photos, note) as draft:
             lay_out(photos, draft.uploads / "photos")
-            options = _options(note, activate) + ([f"--method={method}"] if method else [])
+            options = [f"--note={note}", *([f"--method={method}"] if method else [])]
             if others:
                 lay_out(others, draft.uploads / "others")
                 options.append("--others=others")
             return self._queue(draft, "camera", name, ["enroll_camera", *options], "photos")
 
     def train_printer(
-        self, name: str, scans: Sequence[Upload], *, note: str = "", activate: bool = False
+        self,
+        name: str,
+        scans: Sequence[Upload],
+        *,
+        twins: Sequence[str] = (),
+        note: str = "",
     ) -> Job:
         """Queue `sourceprint printer train`.
 
         Each printer's scans are in a folder or a zip named after it, as in `laser/1.png`.
-        One folder or zip may hold all of those.
+        One folder or zip may hold all of those. Each of `twins` names units of one model, as `A/B`.
         """
+        groups = [_twins_option(group) for group in twins]
         with self._draft(name, scans, note) as draft:
             lay_out(scans, draft.uploads / "scans")
             root = innermost(draft.uploads / "scans").relative_to(draft.uploads)
-            script = ["train_printer", *_options(note, activate)]
+            script = ["train_printer", f"--note={note}", *groups]
             return self._queue(draft, "printer", name, script, str(root))
 
     def all(self) -> list[Job]:
@@ -135,12 +140,15 @@ class Jobs:
             name=checked_name(name),
             who=self._who,
             created=now,
-            command=(f"sourceprint.training.{module}", *options, "--", name, path),
+            command=(f"sourceprint.training.{module}", *options, "--", checked_name(name), path),
         )
         draft.write(job)
         draft.path.rename(self.folder / job.id)
         return job
 
 
-def _options(note: str, activate: bool) -> list[str]:
-    return [f"--note={note}", *(["--activate"] if activate else [])]
+def _twins_option(group: str) -> str:
+    printers = [checked_name(each) for each in group.split("/") if each.strip()]
+    if len({each.casefold() for each in printers}) < 2:
+        raise BadInputError("Twins are two or more printers with a slash between them, as in A/B.")
+    return f"--twins={'/'.join(printers)}"

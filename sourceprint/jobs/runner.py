@@ -13,7 +13,7 @@ from sourceprint.serving.children import Child, last_line
 from sourceprint.store import Store
 
 KEPT = 100  # ended jobs; older ones are forgotten
-_STOPPED = "The server stopped before the job ended, so nothing was published."
+_STOPPED = "The server stopped before the job ended."
 
 
 class Runner:
@@ -87,7 +87,7 @@ def _cause(status: int, log: str) -> str:
     """Why a script that published nothing ended. One that refuses its input says so last."""
     if status < 0:
         hint = ", perhaps for lack of memory" if status == -signal.SIGKILL else ""
-        return f"Training was killed by signal {-status}{hint}, so nothing was published."
+        return f"Training was killed by signal {-status}{hint}."
     if status and log.endswith("\n") and "Traceback (most recent call last)" not in log:
         return last_line(log)
-    return "Training stopped unexpectedly and published nothing: see its log, and the free space."
+    return "Training stopped unexpectedly: see its log, and the free space."

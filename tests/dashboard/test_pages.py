@@ -8,7 +8,10 @@ from report import made_up
 from servers import publish
 from streamlit.testing.v1 import AppTest
 
+from sourceprint.errors import SourceprintError
+from sourceprint.jobs import Jobs
 from sourceprint.serving.access import Access
+from sourceprint.serving.client import Client
 from sourceprint.store import Store
 
 
@@ -98,3 +101,27 @@ def test_a_guest_sees_shared_models_alone_and_can_change_nothing(visit, home, re
     assert [option.split()[0] for option in app.selectbox[0].options] == ["desk"]
     assert "source’s" not in words(app)
     assert not [*app.button, *app.get("download_button"), *app.file_uploader]
+
+
+def test_twins_are_declared_on_the_training_page(visit):
+    app = visit("train", subject="Printers")
+    for box, name in zip(app.text_input, ("office", "front", "back"), strict=False):
+        box.set_value(name)
+    for uploader in app.file_uploader:
+        uploader.set_value([("1.png", b"scan", "image/png")])
+    app.text_area[0].set_value("front / back\n\n")
+    press(app, "Train the set")
+    assert "--twins=front/back" in Jobs().all()[0].command
+
+
+def test_a_file_that_breaks_its_check_does_not_hold_up_the_batch(
+    visit, home, references, monkeypatch
+):
+    def fail(*_, **__):
+        raise SourceprintError("The server has too little memory for this file.")
+
+    monkeypatch.setattr(Client, "verify", fail)
+    publish(home, "desk", references(1))
+    app = visit("verify")
+    app.file_uploader[0].set_value([(name, made_up.photo(), "image/jpeg") for name in "ab"]).run()
+    assert "2 results: 2 not checked" in words(app)

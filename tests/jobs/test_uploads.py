@@ -75,3 +75,12 @@ def test_a_guest_sees_no_job_and_starts_none():
     for attempt in (lambda: guest.enroll_camera("x", loose("1.jpg")), lambda: guest.cancel(job)):
         with pytest.raises(SourceprintError, match="Only an operator"):
             attempt()
+
+
+def test_twins_reach_the_script_as_one_option_each():
+    jobs, scans = Jobs(), loose("laser/1.png", "--help/1.png")
+    job = jobs.train_printer("office", scans, twins=[" --help / laser"])
+    assert "--twins=--help/laser" in job.command[: job.command.index("--")]
+    for group, cause in (("laser", "a slash"), ("laser/LASER", "a slash"), ("a/\0", "printable")):
+        with pytest.raises(BadInputError, match=cause):
+            jobs.train_printer("office", scans, twins=[group])
