@@ -81,7 +81,8 @@ def _door() -> None:
         st.button("Sign in", type="primary", on_click=st.login)
     else:
         page.heading("No access", "Ask whoever runs Sourceprint to add you to its list.")
-        page.error(f"{visitor.name or 'This account'} is not on the list, or is not verified.")
+        who = visitor.name or "This account"
+        page.error(f"{who} is not on the list, or the provider does not mark it as verified.")
         st.button("Sign out", on_click=st.logout)
 
 

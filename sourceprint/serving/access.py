@@ -63,11 +63,14 @@ class Access(Record):
             `read_only` makes everyone a guest, who sees only the models marked as shared.
         allowed, operators: email addresses, or `*@example.org` for a whole domain. Operators may
             enter without being in `allowed`.
+        assume_verified: accept an address that the provider marks neither way. Some providers let
+            people type any address, and mark none.
     """
 
     mode: Literal["open", "sign_in", "read_only"] = "open"
     allowed: tuple[str, ...] = ()
     operators: tuple[str, ...] = ()
+    assume_verified: bool = False
 
     @classmethod
     def current(cls) -> "Access":
@@ -89,7 +92,7 @@ class Access(Record):
         email = user.get("email")
         if not isinstance(email, str):
             return Visitor("refused")
-        if str(user.get("email_verified", True)).lower() != "true":
+        if str(user.get("email_verified", self.assume_verified)).lower() != "true":
             return Visitor("refused", email)
         if _listed(email, self.operators):
             return Visitor("operator", email)

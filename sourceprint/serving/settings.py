@@ -57,10 +57,16 @@ def _table(tables: dict[str, Any], name: str, file: Path) -> dict[str, Any]:
     return table
 
 
-def _access(lists: dict[str, Any], file: Path) -> Access:
+def _access(table: dict[str, Any], file: Path) -> Access:
+    lists = dict(table)
+    if not isinstance(assume_verified := lists.pop("assume_verified", False), bool):
+        raise BadInputError(f"assume_verified in {file} must be true or false, without quotes.")
     for name, people in lists.items():
         if name not in ("allowed", "operators") or not isinstance(people, list):
-            raise BadInputError(f"[access] in {file} takes the lists `allowed` and `operators`.")
+            raise BadInputError(
+                f"[access] in {file} takes the lists `allowed` and `operators`, "
+                "and the switch `assume_verified`."
+            )
         for person in people:
             user, _, domain = str(person).strip().rpartition("@")
             if not (user and domain) or "*" in domain or ("*" in user and user != "*"):
@@ -69,7 +75,7 @@ def _access(lists: dict[str, Any], file: Path) -> Access:
                 )
     if not any(lists.values()):
         raise BadInputError(f"[access] in {file} names nobody who may enter.")
-    return Access(mode="sign_in", **lists)
+    return Access(mode="sign_in", assume_verified=assume_verified, **lists)
 
 
 @dataclass(frozen=True, kw_only=True)

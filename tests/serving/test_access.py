@@ -16,6 +16,7 @@ NEWSROOM = Access(mode="sign_in", allowed=("*@desk.example",), operators=("Kim@o
     [
         ({"email": "kim@OPS.example", "email_verified": True}, "operator"),
         ({"email": "anyone@desk.example"}, "guest"),
+        ({"email": "kim@ops.example", "email_verified": None}, "refused"),
         ({"email": "kim@ops.example", "email_verified": False}, "refused"),
         ({"email": "kim@ops.example", "email_verified": "false"}, "refused"),
         ({"email": "\N{KELVIN SIGN}im@ops.example"}, "refused"),
@@ -28,7 +29,17 @@ NEWSROOM = Access(mode="sign_in", allowed=("*@desk.example",), operators=("Kim@o
     ],
 )
 def test_roles_follow_the_lists(claims, role):
-    assert NEWSROOM.visitor({"is_logged_in": True} | claims).role == role
+    assert NEWSROOM.visitor({"is_logged_in": True, "email_verified": True} | claims).role == role
+
+
+def test_an_unmarked_address_is_refused_unless_the_file_says_otherwise(tmp_path):
+    user = {"is_logged_in": True, "email": "a@desk.example"}
+    file = sign_in_file(tmp_path, provider="http://127.0.0.1", port=1, allowed=[user["email"]])
+    assert SignIn.read(file).access.visitor(user).role == "refused"
+    file.write_text(file.read_text() + "assume_verified = true")
+    trusting = SignIn.read(file).access
+    assert trusting.visitor(user).role == "guest"
+    assert trusting.visitor(user | {"email_verified": False}).role == "refused"
 
 
 def test_a_visitors_tools_enforce_the_role():
@@ -66,6 +77,7 @@ def test_only_loopback_needs_no_sign_in(address):
         ("['a@desk.example']", "['*']", "neither an email address"),
         ("['a@desk.example']", "'a@desk.example'", "takes the lists"),
         ("operators", "operator", "takes the lists"),
+        ("[access]", "[access]\nassume_verified = 'no'", "true or false"),
     ],
 )
 def test_a_faulty_sign_in_file_is_refused_with_the_cause(tmp_path, right, wrong, cause):
