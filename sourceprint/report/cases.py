@@ -2,6 +2,8 @@
 
 import base64
 import io
+import math
+import struct
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -139,16 +141,16 @@ def of_photo(file: str, picture: Picture, finding: Finding) -> Case:
 
 
 def _private(picture: Picture) -> dict[str, str]:
+    serials = {name: _stated(picture.tags.get(tag)) for name, tag in _SERIALS.items()}
     try:
-        tags = picture.exif.get_ifd(ExifTags.IFD.Exif)
-        position = _position(picture.exif.get_ifd(ExifTags.IFD.GPSInfo))
-    except (SyntaxError, ValueError, TypeError, OSError):
-        return {"GPS position and serial numbers": "The metadata is damaged"}
-    found = {"GPS position": position, **{name: tags.get(tag) for name, tag in _SERIALS.items()}}
-    return {
-        name: f"{str(value).strip(chr(0))} (as the file states it)" if value else "Not in the file"
-        for name, value in found.items()
-    }
+        position = _stated(_position(picture.exif.get_ifd(ExifTags.IFD.GPSInfo)))
+    except (LookupError, OSError, SyntaxError, TypeError, ValueError, struct.error):
+        position = "The metadata is damaged"
+    return {"GPS position": position, **serials}
+
+
+def _stated(value: object) -> str:
+    return f"{str(value).strip(chr(0))} (as the file states it)" if value else "Not in the file"
 
 
 def _position(gps: Mapping[int, Sequence[float]]) -> str | None:
@@ -156,8 +158,10 @@ def _position(gps: Mapping[int, Sequence[float]]) -> str | None:
     axes = ((tag.GPSLatitude, tag.GPSLatitudeRef), (tag.GPSLongitude, tag.GPSLongitudeRef))
     if any(angle not in gps for angle, _ in axes):
         return None
-    return ", ".join(
-        f"{sum(float(part) / 60**place for place, part in enumerate(gps[angle])):.5f}° "
-        f"{gps.get(side, '')}"
+    angles = [
+        (sum(float(part) / 60**place for place, part in enumerate(gps[angle])), gps.get(side, ""))
         for angle, side in axes
-    )
+    ]
+    if not all(math.isfinite(degrees) for degrees, _ in angles):  # 0/0: the phone had no fix
+        return None
+    return ", ".join(f"{degrees:.5f}° {side}" for degrees, side in angles)

@@ -2,11 +2,13 @@ import base64
 import csv
 import io
 import re
+import struct
 from html.parser import HTMLParser
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import ExifTags, Image
 from report import made_up
 
 from sourceprint import __version__
@@ -64,6 +66,23 @@ def test_position_and_serial_number_appear_only_when_asked_for():
         assert secret in full.text
     [embedded] = re.findall(r"base64,([^\"]+)", plain.source)
     assert not Image.open(io.BytesIO(base64.b64decode(embedded))).getexif()
+
+
+@pytest.mark.parametrize("fault", [KeyError, struct.error])
+def test_a_broken_position_is_called_damaged_and_leaves_the_serial_number(monkeypatch, fault):
+    read = Image.Exif.get_ifd
+
+    def broken(exif, tag):
+        if tag == ExifTags.IFD.GPSInfo:
+            raise fault
+        return read(exif, tag)
+
+    photo = made_up.photo()
+    monkeypatch.setattr(made_up, "photo", lambda: photo)
+    monkeypatch.setattr(Image.Exif, "get_ifd", broken)
+    private = made_up.case().private
+    assert private["GPS position"] == "The metadata is damaged"
+    assert private["Camera serial number"].startswith("SN-4815162342")
 
 
 def test_users_text_stays_text():
