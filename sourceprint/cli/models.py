@@ -40,7 +40,7 @@ def announce(outcome: "Outcome") -> None:
         say(f"“{outcome.name}” already exists: this adds a version.")
     say(outcome.summary)
     if outcome.objection:
-        arguments = f"{shlex.quote(outcome.name)} {outcome.version} --method {outcome.method}"
+        arguments = f"--method {outcome.method} -- {shlex.quote(outcome.name)} {outcome.version}"
         say(f"To use it all the same, run: sourceprint models activate {arguments}")
 
 

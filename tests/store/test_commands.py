@@ -42,7 +42,7 @@ def test_a_model_is_switched_moved_and_removed(home, references, tmp_path):
     done = sourceprint("models", "import", tmp_path / "torn.mar", file, status=1)
     assert "torn.mar is damaged" in done.stderr
     assert "version 3; version 1 stays active" in done.stdout
-    assert "sourceprint models activate 'Desk Nikon' 3" in done.stdout
+    assert "sourceprint models activate --method fingerprint -- 'Desk Nikon' 3" in done.stdout
 
     assert "--yes" in sourceprint("models", "remove", "Desk Nikon", status=1).stderr
     sourceprint("models", "remove", "Desk Nikon", 2, "--yes")
