@@ -1,6 +1,7 @@
 import shutil
 import threading
 from contextlib import suppress
+from functools import cache
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -28,23 +29,33 @@ def chromium():
         browser.close()
 
 
-@pytest.fixture
-def visitor(chromium):
-    """`visitor(server)` opens a browser of its own. None may ask for anything beyond loopback."""
-    contexts, asked = [], []
+@pytest.fixture(scope="package")
+def profiles(chromium):
+    """`profiles(name)` has cookies and a cache of its own. A warm cache saves a second a page."""
+    return cache(lambda name: chromium.new_context())
 
-    def arrive(server, width=1366):
-        context = chromium.new_context(viewport={"width": width, "height": 900})
-        context.set_default_timeout(PATIENCE)
-        contexts.append(context)
-        page = context.new_page()
+
+@pytest.fixture
+def visitor(profiles):
+    """`visitor(server)` opens a tab, which is a session. None may ask for anything beyond loopback.
+
+    Each `person` keeps their own cookies.
+    """
+    pages, asked = [], []
+
+    def arrive(server, width=1366, person=None):
+        page = profiles((server.url, person)).new_page()
+        pages.append(page)
+        page.set_viewport_size({"width": width, "height": 900})
+        page.set_default_timeout(PATIENCE)
         page.on("request", lambda request: asked.append(request.url))
         page.on("websocket", lambda socket: asked.append(socket.url))
         return Visit(page, server.url)
 
     yield arrive
-    for context in contexts:
-        context.close()
+    for page in pages:
+        page.close()
+        page.context.set_offline(False)
     assert {urlsplit(url).hostname for url in asked} <= {"127.0.0.1", None}
 
 

@@ -10,14 +10,19 @@ from oidc_provider_mock import _app, run_server_in_thread
 
 
 @contextmanager
-def provider():
-    """Its URL. It signs in anyone, under the address that they type."""
+def provider(verified):
+    """Its URL. It signs in anyone under the address that they type, and vouches for `verified`."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")  # it speaks plain HTTP
         if not hasattr(OAuth2Request, "redirect_uri"):
             _adapt_to_authlib(patch)
         with run_server_in_thread() as server:
             server.app.after_request(_without_style_sheets)
+            for email in verified:
+                claims = {"email": email, "email_verified": True}
+                assert (
+                    server.app.test_client().put(f"/users/{email}", json=claims).status_code < 300
+                )
             yield f"http://127.0.0.1:{server.server_port}"
 
 

@@ -4,6 +4,7 @@ import io
 import re
 import shutil
 import time
+from functools import cache
 
 from browser.visiting import file, kept_on_disk, torchserve_paused, zipped
 from PIL import Image
@@ -16,6 +17,7 @@ from sourceprint.store import Store
 NAME = "Amira’s <b>phone & *co*"
 
 
+@cache
 def photo(seed, name="photo.jpg", shot=100):
     return file(name, Sensor(seed).photograph(shot=shot))
 

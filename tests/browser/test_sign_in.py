@@ -16,7 +16,7 @@ def newsroom(tmp_path_factory, references):
     home, port = tmp_path_factory.mktemp("signed-in"), free_port()
     publish(home, "desk", references(1))
     publish(home, "a source’s phone", references(2))
-    with provider() as url:
+    with provider(["stranger@example.com", "reporter@example.org", "editor@example.org"]) as url:
         rules = sign_in_file(
             tmp_path_factory.mktemp("rules"),
             provider=url,
@@ -28,8 +28,8 @@ def newsroom(tmp_path_factory, references):
             yield running
 
 
-def signed_in(visit, email):
-    visit.open("models")
+def signed_in(visitor, server, email):
+    visit = visitor(server, person=email).open("models")
     expect(visit.page.locator("h1")).to_have_text("Sign in")
     expect(visit.page.get_by_text("desk")).to_have_count(0)
     visit.button("Sign in").click()
@@ -40,17 +40,17 @@ def signed_in(visit, email):
 
 
 def test_someone_who_is_not_on_the_list_stays_outside(newsroom, visitor):
-    visit = signed_in(visitor(newsroom), "stranger@example.com").open("verify")
+    visit = signed_in(visitor, newsroom, "stranger@example.com").open("verify")
     expect(visit.page.locator("h1")).to_have_text("No access")
 
 
 def test_a_guest_gets_what_an_operator_shares_and_no_more(newsroom, visitor):
-    guest = signed_in(visitor(newsroom), "reporter@example.org")
+    guest = signed_in(visitor, newsroom, "reporter@example.org")
     guest.sees("No camera has been shared")
     expect(guest.page.get_by_role("link", name="Train")).to_have_count(0)
     guest.open("train").sees("Only an operator can train")
 
-    operator = signed_in(visitor(newsroom), "editor@example.org").open("models", model="desk")
+    operator = signed_in(visitor, newsroom, "editor@example.org").open("models", model="desk")
     operator.press("Share with guests")
     operator.sees("can now see it")
     assert Store(newsroom.home).changes()[0].who == "editor@example.org"

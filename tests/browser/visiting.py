@@ -58,7 +58,8 @@ class Visit:
     def settled(self):
         """Wait until the page has caught up with the last thing done to it."""
         self.page.wait_for_timeout(150)
-        expect(self.page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+        idle = "!!document.querySelector('[data-test-script-state=notRunning]')"
+        self.page.wait_for_function(idle, polling=25)  # `expect` backs off, and so overshoots
         return self
 
     def go(self, title):
