@@ -49,8 +49,9 @@ def add_script(app: typer.Typer, name: str, module: str, summary: str) -> None:
     settings = {"allow_extra_args": True, "ignore_unknown_options": True}
 
     @app.command(name, help=summary, context_settings=settings, add_help_option=False)
-    def start(context: typer.Context) -> None:
-        os.execv(sys.executable, programs.command(module, *context.args))
+    def start() -> None:
+        arguments = sys.argv[sys.argv.index(name) + 1 :]  # as typed: the parser drops a "--"
+        os.execv(sys.executable, programs.command(module, *arguments))
 
 
 def say(line: str) -> None:
