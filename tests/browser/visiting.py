@@ -47,8 +47,9 @@ class Visit:
         self.verdict = page.locator(".sp-verdict")
         self.badge = page.locator(".sp-badge")
         self.lookup = page.locator(".sp-lookup")
-        self.heatmap = page.locator(".st-key-heatmap .js-plotly-plot")
-        self.curve = page.locator("[class*=st-key-roc-] .js-plotly-plot")
+        # While a figure is redrawn, the old one is briefly there as well.
+        self.heatmap = page.locator(".st-key-heatmap .js-plotly-plot").last
+        self.curve = page.locator("[class*=st-key-roc-] .js-plotly-plot").last
 
     def open(self, path="", **query):
         self.page.goto(f"{self._url}/{path}?{urlencode(query)}")
@@ -100,7 +101,9 @@ class Visit:
 
     def upload(self, label, files):
         box = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
-        box.locator("input[type=file]").set_input_files(files)
+        # The box for a folder may still be replacing the one for files.
+        kind = "[webkitdirectory]" if isinstance(files, Path) and files.is_dir() else ""
+        box.locator(f"input[type=file]{kind}").set_input_files(files)
         expect(box.get_by_test_id("stFileChip").first).to_be_visible()
         expect(box.get_by_test_id("stFileChipIconSpinner")).to_have_count(0)
         self.settled()
@@ -119,6 +122,6 @@ class Visit:
 
     def readings(self):
         """What the heatmap says of each cell."""
-        expect(self.heatmap.locator(".hm image")).to_be_attached()
+        expect(self.heatmap.locator(".hm image").last).to_be_attached()
         notes = self.heatmap.evaluate("plot => plot.data[0].text.flat()")
         return [note.removeprefix("<b>").partition("</b>")[0] for note in notes if note]
