@@ -6,8 +6,8 @@ printer code when it is first asked for it.
 
 from typing import TYPE_CHECKING, cast
 
-from sourceprint.camera import comparison, verification
-from sourceprint.camera.model import Camera
+from sourceprint import models
+from sourceprint.camera import comparison
 from sourceprint.errors import BadInputError
 from sourceprint.findings import Comparison, Finding, Identification
 from sourceprint.images import Picture
@@ -24,8 +24,7 @@ if TYPE_CHECKING:
 
 
 def verify(model: Model, request: Request) -> Finding:
-    picture = Picture(request.file())
-    return verification.verify(cast(Camera, model), picture, deadline=request.deadline)
+    return models.verify(model, Picture(request.file()), deadline=request.deadline)
 
 
 def identify(store: Store, request: Request) -> Identification:

@@ -4,15 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from pkgutil import resolve_name
-from typing import Any, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 from numpy.typing import NDArray
 from pydantic import Field
 
 from sourceprint import __version__
 from sourceprint.calibration import Calibration
-from sourceprint.findings import Provenance
+from sourceprint.findings import Finding, Provenance
 from sourceprint.records import Record
+
+if TYPE_CHECKING:
+    from sourceprint.images import Picture
 
 FORMAT_VERSION = 1
 
@@ -21,13 +24,18 @@ Subject = Literal["camera", "printer"]
 
 
 class Method(NamedTuple):
+    """Its code is imported on first use, so that one method never pays for another's imports."""
+
     subject: Subject
-    model_class: str  # imported on first use, so that one method never pays for another's imports
+    model_class: str
+    verifier: str = ""  # for a camera method, the function behind `verify`
 
 
 # A subject's default method comes first.
 METHODS = {
-    "fingerprint": Method("camera", "sourceprint.camera.model:Camera"),
+    "fingerprint": Method(
+        "camera", "sourceprint.camera.model:Camera", "sourceprint.camera.verification:verify"
+    ),
     "psinet": Method("printer", "sourceprint.printer.model:PrinterSet"),
 }
 
@@ -88,3 +96,10 @@ def build(card: Card, arrays: Arrays) -> Model:
     """The model of the card's method."""
     model: Model = resolve_name(METHODS[card.method].model_class)(card, arrays)
     return model
+
+
+def verify(camera: Model, picture: "Picture", *, deadline: float | None = None) -> Finding:
+    """Did this camera take this photo? The model's own method answers."""
+    verifier = resolve_name(METHODS[camera.card.method].verifier)
+    finding: Finding = verifier(camera, picture, deadline=deadline)
+    return finding

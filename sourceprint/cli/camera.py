@@ -45,14 +45,12 @@ def verify(
     method: Annotated[str | None, typer.Option(help="By default, the fingerprint.")] = None,
 ) -> None:
     """Did this camera take these photos?"""
-    from sourceprint.camera import verification
-    from sourceprint.camera.model import Camera
+    from sourceprint import models
     from sourceprint.store import Store
 
     store = Store()
     camera = store.load(store.find("camera", name, method))
-    assert isinstance(camera, Camera)
-    _each_photo(paths, partial(verification.verify, camera), _finding_lines, as_json=as_json)
+    _each_photo(paths, partial(models.verify, camera), _finding_lines, as_json=as_json)
 
 
 @app.command()

@@ -40,14 +40,13 @@ def camera(
     force: Force = False,
 ) -> None:
     """Check photos against a camera, and write the report."""
-    from sourceprint.camera.model import Camera
-    from sourceprint.camera.verification import verify
     from sourceprint.images import Picture
+    from sourceprint.models import verify
     from sourceprint.report import cases
     from sourceprint.store import Store
 
     store = Store()
-    model = cast(Camera, store.load(store.find("camera", name, method)))
+    model = store.load(store.find("camera", name, method))
 
     def examine(file: str, data: bytes) -> "Case":
         picture = Picture(data)
