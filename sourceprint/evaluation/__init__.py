@@ -1,0 +1,1 @@
+"""Measuring a camera method on many cameras, as the camera paper and NIST do."""
