@@ -42,6 +42,8 @@ def _choose(cases: Sequence[Case]) -> int:
     tally = Counter(str(row["Verdict"]).lower() for row in rows)
     summary = ", ".join(f"{amount} {verdict}" for verdict, amount in tally.most_common())
     page.draw("title", f"{count(len(rows), 'result')}: {summary}")
+    if comparisons := table.comparisons(cases):
+        page.draw("text", comparisons)
     score = st.column_config.NumberColumn(format="%.2f")
     event = st.dataframe(
         rows,

@@ -2,13 +2,20 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
+import cv2
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+
+def cores() -> int:
+    """How many this process may use, under its affinity and its container's quota."""
+    return cv2.getNumberOfCPUs()
 
 
 class Allowance:
@@ -17,11 +24,12 @@ class Allowance:
     def __init__(self, total: int) -> None:
         self._total = self._left = total
         self._changed = threading.Condition()
+        self._next = threading.Lock()  # or small takers could pass a large one for ever
 
     @contextmanager
     def taken(self, amount: int) -> Iterator[None]:
         amount = min(amount, self._total)
-        with self._changed:
+        with self._next, self._changed:
             self._changed.wait_for(lambda: self._left >= amount)
             self._left -= amount
         try:
@@ -33,9 +41,19 @@ class Allowance:
 
 
 def in_order(
-    work: Callable[[Item], Result], items: Iterable[Item], threads: int
-) -> Iterator[Result]:
-    """Like `map`. Only a few items are started ahead, so memory does not grow with their number."""
+    work: Callable[[Item], Result],
+    items: Iterable[Item],
+    threads: int,
+    *,
+    ahead: int | None = None,
+    wait: bool = True,
+) -> Generator[Result, None, None]:
+    """Like `map`. Only a few items are started ahead, so memory does not grow with their number.
+
+    Args:
+        ahead: how many, by default four a thread.
+        wait: whether stopping early waits for the work that has begun.
+    """
     if threads == 1:
         yield from map(work, items)
         return
@@ -44,9 +62,9 @@ def in_order(
     try:
         for item in items:
             started.append(pool.submit(work, item))
-            if len(started) > 4 * threads:
+            if len(started) > (ahead or 4 * threads):
                 yield started.popleft().result()
         while started:
             yield started.popleft().result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait, cancel_futures=True)

@@ -1,9 +1,12 @@
 """`sourceprint camera`."""
 
-import math
+import logging
 import os
-from collections.abc import Callable, Iterator
-from functools import partial
+import signal
+import warnings
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,19 +14,20 @@ import typer
 from sourceprint.cli.common import (
     Json,
     Paths,
-    Result,
     add_script,
     new_app,
-    report_each,
     show,
+    show_each,
     show_error,
+    warn,
 )
 from sourceprint.errors import BadInputError
-from sourceprint.parallel import Allowance
 
 if TYPE_CHECKING:
+    from sourceprint.files import Found
     from sourceprint.findings import Comparison, Finding, Identification
-    from sourceprint.images import Picture
+    from sourceprint.screening.batch import Batch
+    from sourceprint.screening.question import Answer, Question
 
 app = new_app("Enroll cameras, and check photos against them.")
 add_script(
@@ -33,8 +37,16 @@ add_script(
     "Learn a camera's fingerprint from its photos, and publish it.",
 )
 
-_THREADS = min(os.cpu_count() or 1, 16)
-_PIXELS_AT_ONCE = 200_000_000  # across threads, at some 5 bytes each
+Resume = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Keep results in this file, and go on from those it holds."),
+]
+Cluster = Annotated[
+    str | None,
+    typer.Option(
+        metavar="ADDRESS", help="Send the photos and fingerprints to this Dask scheduler to check."
+    ),
+]
 
 
 @app.command()
@@ -43,27 +55,25 @@ def verify(
     paths: Paths,
     as_json: Json = False,
     method: Annotated[str | None, typer.Option(help="By default, the fingerprint.")] = None,
+    resume: Resume = None,
+    cluster: Cluster = None,
 ) -> None:
     """Did this camera take these photos?"""
-    from sourceprint import models
+    from sourceprint.screening.question import Question
     from sourceprint.store import Store
 
-    store = Store()
-    camera = store.load(store.find("camera", name, method))
-    _each_photo(paths, partial(models.verify, camera), _finding_lines, as_json=as_json)
+    _screen(Question.verify(Store(), name, method), paths, resume, cluster, as_json=as_json)
 
 
 @app.command()
-def identify(paths: Paths, as_json: Json = False) -> None:
+def identify(
+    paths: Paths, as_json: Json = False, resume: Resume = None, cluster: Cluster = None
+) -> None:
     """Which enrolled camera, if any, took these photos?"""
-    from sourceprint.errors import UnknownModelError
-    from sourceprint.serving.lineup import Lineup
+    from sourceprint.screening.question import Question
     from sourceprint.store import Store
 
-    lineup = Lineup(Store())
-    if not (lineup.cameras or lineup.damaged):
-        raise UnknownModelError("No camera is enrolled: run `sourceprint camera enroll` first.")
-    _each_photo(paths, lineup.identify, _identification_lines, as_json=as_json)
+    _screen(Question.identify(Store()), paths, resume, cluster, as_json=as_json)
 
 
 @app.command()
@@ -89,23 +99,64 @@ def compare(
     show(first, result, _comparison_lines, as_json=as_json, other_file=second)
 
 
-def _each_photo(
+def _screen(
+    question: "Question",
     paths: list[str],
-    examine: Callable[["Picture"], Result],
-    describe: Callable[[Result], Iterator[str]],
+    resume: Path | None,
+    cluster: str | None,
     *,
     as_json: bool,
 ) -> None:
-    from sourceprint.images import Picture
+    from sourceprint.screening.batch import Batch
 
-    pixels = Allowance(_PIXELS_AT_ONCE)
+    if cluster is not None:
+        _silence_dask()
+    batch = Batch(question, paths, resume=resume, cluster=cluster)
+    # An ordinary exit would wait for the checks under way, and a search takes many seconds.
+    try:
+        with batch:
+            if batch.cluster and not batch.cluster.encrypted:
+                warn("This cluster does not use TLS: photos and fingerprints travel unencrypted.")
+            with closing(_with_progress(batch)) as outcomes:
+                failed = show_each(outcomes, _lines, as_json=as_json)
+    except BrokenPipeError:
+        os._exit(128 + signal.SIGPIPE)
+    except KeyboardInterrupt:
+        with suppress(BrokenPipeError, KeyboardInterrupt):
+            advice = "run the same command to go on" if resume else "only --resume keeps results"
+            warn(f"Interrupted at file {batch.done + 1:,}: {advice}.")
+        os._exit(128 + signal.SIGINT)
+    if batch.done > 1 or resume:
+        warn(batch.summary)
+        warn(batch.tally.statement)
+    if failed:
+        raise typer.Exit(1)
 
-    def in_turn(data: bytes) -> Result:
-        picture = Picture(data)
-        with pixels.taken(math.prod(picture.size)):
-            return examine(picture)
 
-    report_each(paths, in_turn, describe, as_json=as_json, threads=_THREADS)
+def _silence_dask() -> None:
+    """It logs tracebacks for faults that are overcome, or that end in a sentence of ours."""
+    logging.disable()
+    warnings.filterwarnings("ignore", module=r"(dask|distributed)\b")
+
+
+def _with_progress(batch: "Batch") -> Generator[tuple["Found", "Answer | str | None"], None, None]:
+    from sourceprint.screening.meter import Meter
+
+    meter = Meter(batch.count_files())
+    try:
+        meter.show(0)
+        for each in batch:
+            meter.hide()
+            yield each.found, each.answer
+            meter.show(batch.done, batch.recalled)
+    finally:
+        meter.hide()
+
+
+def _lines(answer: "Answer") -> Iterator[str]:
+    from sourceprint.findings import Finding
+
+    return _finding_lines(answer) if isinstance(answer, Finding) else _identification_lines(answer)
 
 
 def _finding_lines(finding: "Finding") -> Iterator[str]:

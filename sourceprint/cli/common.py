@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from sourceprint import files, parallel, programs
+from sourceprint import files, programs
 from sourceprint.errors import BadInputError, SourceprintError
 
 if TYPE_CHECKING:
@@ -68,31 +68,40 @@ def report_each(
     describe: Callable[[Result], Iterable[str]],
     *,
     as_json: bool,
-    threads: int = 1,
 ) -> None:
-    """Examine every file and print its result. A bad file does not stop the rest, but exits 1."""
+    """Examine every file in turn, and print its result."""
 
-    def attempt(found: files.Found) -> tuple[files.Found, Result | BadInputError | None]:
+    def attempt(found: files.Found) -> tuple[files.Found, Result | str | None]:
         try:
             return found, None if found.left_out else examine(files.read(found.path))
         except BadInputError as error:
-            return found, error
+            return found, str(error)
 
+    if show_each(map(attempt, files.find(paths)), describe, as_json=as_json):
+        raise typer.Exit(1)
+
+
+def show_each(
+    outcomes: Iterable[tuple[files.Found, Result | str | None]],
+    describe: Callable[[Result], Iterable[str]],
+    *,
+    as_json: bool,
+) -> int:
+    """Print each file's result, its error, or that it was left out. Returns how many failed."""
     tried = failed = 0
-    for found, outcome in parallel.in_order(attempt, files.find(paths), threads):
+    for found, outcome in outcomes:
         if outcome is None:
             warn(f"Left out {found.path}: {found.left_out}.")
             continue
         tried += 1
-        if isinstance(outcome, BadInputError):
+        if isinstance(outcome, str):
             failed += 1
             show_error(found.path, outcome, as_json=as_json)
         else:
             show(found.path, outcome, describe, as_json=as_json)
     if not tried:
         raise BadInputError("There is no picture in the given folders.")
-    if failed:
-        raise typer.Exit(1)
+    return failed
 
 
 def show(
@@ -113,7 +122,7 @@ def show(
         say(f"  {line}")
 
 
-def show_error(file: str, error: BadInputError, *, as_json: bool) -> None:
+def show_error(file: str, error: BadInputError | str, *, as_json: bool) -> None:
     if as_json:
         print(json.dumps({"file": file, "error": str(error)}), flush=True)
     else:

@@ -32,6 +32,7 @@ def render(cases: Sequence[Case], cards: Sequence[Card], *, private: bool = Fals
         .render(
             cases=cases,
             rows=table.overview(cases),
+            comparisons=table.comparisons(cases),
             models=[(c, Details.of(c) if c.method == "psinet" else None) for c in cards],
             private=private,
             written=datetime.now(UTC),

@@ -5,7 +5,9 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 
 from sourceprint import files
+from sourceprint.findings import Finding
 from sourceprint.report.cases import Case, Exhibit
+from sourceprint.screening.tally import Tally
 
 Row = dict[str, object]
 
@@ -30,6 +32,16 @@ def overview(cases: Iterable[Case]) -> list[Row]:
     """The columns that fit on a page, and that cannot be misread without their counts."""
     wanted = ("File", "Code", "Verdict", "Finding", "Printer", "Score", "Needed for a match")
     return [{name: row[name] for name in wanted if name in row} for row in rows(cases)]
+
+
+def comparisons(cases: Iterable[Case]) -> str | None:
+    """How many the batch made and how many false matches to expect, unless it made none."""
+    tally = Tally()
+    for _, exhibit in entries(cases):
+        # A photo's provenance is its finding. A code with no score was compared with nothing.
+        if exhibit and (exhibit.claim or isinstance(exhibit.provenance, Finding)):
+            tally.add(exhibit.provenance)
+    return tally.statement if tally.comparisons else None
 
 
 def _row(case: Case, exhibit: Exhibit | None) -> Row:

@@ -1,0 +1,42 @@
+"""A question packed for a machine that has neither our disk nor our home folder."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Self
+
+from sourceprint import __version__, models
+from sourceprint.errors import DamagedArchiveError, SourceprintError
+from sourceprint.models import Arrays, Card
+from sourceprint.screening.question import Answer, Command, Question
+
+
+@dataclass(frozen=True, eq=False, repr=False)  # Dask logs the `repr` of a failed task's arguments
+class Parcel:
+    """Plain data. Each worker builds the models once, and the scheduler never does."""
+
+    command: Command
+    cameras: tuple[tuple[Card, Arrays], ...]
+    damaged: tuple[DamagedArchiveError, ...]
+    software: str = __version__
+
+    @classmethod
+    def of(cls, question: Question) -> Self:
+        cameras = tuple((camera.card, dict(camera.arrays)) for camera in question.cameras)
+        return cls(question.command, cameras, tuple(question.damaged))
+
+    def __getstate__(self) -> dict[str, object]:
+        """Workers pass it to each other, and leave behind what they built from it."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @cached_property
+    def _question(self) -> Question:
+        return Question(self.command, [models.build(*each) for each in self.cameras], self.damaged)
+
+    def delivered(self) -> Self:
+        """As a task's result, it is sent once and the scheduler can replace a lost copy."""
+        return self
+
+    def answer(self, data: bytes) -> Answer | str:
+        if self.software != __version__:
+            raise SourceprintError(f"It has Sourceprint {__version__}, not {self.software}.")
+        return self._question.answer(data)
