@@ -1,11 +1,11 @@
 """Laying out uploaded files, folders and zips on disk, as a training script expects them."""
 
 import io
-import itertools
 import lzma
 import shutil
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
@@ -18,6 +18,8 @@ MAX_FILES = 20_000
 MAX_BYTES = 20 * 1024**3
 _MAX_NAME_BYTES = 200
 _MAX_DEPTH = 12
+_ENTRY = b"PK\x01\x02"  # starts each line of a zip's table of contents
+_ENTRIES_A_FILE = 10  # at most, with folders, attributes and the contents of zips within
 
 
 class Upload(NamedTuple):
@@ -31,20 +33,23 @@ def lay_out(uploads: Iterable[Upload], folder: Path) -> None:
     """Write the uploads under `folder`, each zip as a folder of its name."""
     folder.mkdir(parents=True)
     count = size = 0
+    tree = _Tree(folder)
     for upload in uploads:
         parts = _parts(upload.name)
         if not upload.data.startswith(b"PK\x03\x04"):
             count, size = _within_limits(count + 1, size + len(upload.data))
-            _write(io.BytesIO(upload.data), folder, parts)
+            tree.write(io.BytesIO(upload.data), parts)
             continue
         parts[-1] = PurePosixPath(parts[-1]).stem
+        # Reading a table of millions of entries would itself take gigabytes.
+        _within_limits(upload.data.count(_ENTRY) // _ENTRIES_A_FILE, 0)
         with _unzipping(upload.name), zipfile.ZipFile(io.BytesIO(upload.data)) as archive:
             members = [member for member in archive.infolist() if _is_content(member)]
             unpacked = sum(member.file_size for member in members)
             count, size = _within_limits(count + len(members), size + unpacked)
             for member in members:
                 with archive.open(member) as content:
-                    _write(content, folder, _parts("/".join([*parts, _name(member)])))
+                    tree.write(content, _parts("/".join([*parts, _name(member)])))
 
 
 def innermost(folder: Path) -> Path:
@@ -84,22 +89,43 @@ def _within_limits(count: int, size: int) -> tuple[int, int]:
     return count, size
 
 
-def _write(content: IO[bytes], folder: Path, parts: list[str]) -> None:
-    """Two files of one name are both kept: cameras reuse their numbers."""
-    wanted = folder.joinpath(*parts)
-    wanted.parent.mkdir(parents=True, exist_ok=True)
-    numbered = (wanted.with_stem(f"{wanted.stem} ({n})") for n in itertools.count(2))
-    target = next(path for path in itertools.chain([wanted], numbered) if not path.exists())
-    with target.open("wb") as file:
-        shutil.copyfileobj(content, file)
+class _Tree:
+    """Of two that want one name, the later gets a number: cameras reuse their file names."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._copies: Counter[Path] = Counter()
+        self._folders: dict[Path, Path] = {}
+
+    def write(self, content: IO[bytes], parts: list[str]) -> None:
+        folder = self._root
+        for step in parts[:-1]:
+            if (wanted := folder / step) not in self._folders:
+                self._folders[wanted] = wanted if wanted.is_dir() else self._free(wanted)
+                self._folders[wanted].mkdir(exist_ok=True)
+            folder = self._folders[wanted]
+        with self._free(folder / parts[-1]).open("wb") as file:
+            shutil.copyfileobj(content, file)
+
+    def _free(self, wanted: Path) -> Path:
+        path = wanted
+        while path.exists():
+            self._copies[wanted] += 1
+            path = wanted.with_stem(f"{wanted.stem} ({self._copies[wanted] + 1})")
+        return path
 
 
 @contextmanager
 def _unzipping(name: str) -> Iterator[None]:
+    damaged = BadInputError(f"The zip {files.printable(name)} is cut off or damaged.")
     try:
         yield
     except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError) as error:
-        raise BadInputError(f"The zip {files.printable(name)} is cut off or damaged.") from error
+        raise damaged from error
+    except OSError as error:
+        if error.errno:  # the disk's trouble. Bzip2 raises one with no number
+            raise
+        raise damaged from error
     except RuntimeError as error:
         raise BadInputError(
             f"The zip {files.printable(name)} has a password or an unusual compression: "

@@ -84,3 +84,15 @@ def test_twins_reach_the_script_as_one_option_each():
     for group, cause in (("laser", "a slash"), ("laser/LASER", "a slash"), ("a/\0", "printable")):
         with pytest.raises(BadInputError, match=cause):
             jobs.train_printer("office", scans, twins=[group])
+
+
+def test_a_zip_of_too_many_entries_is_refused_before_they_are_read(monkeypatch, tmp_path):
+    monkeypatch.setattr(uploads, "MAX_FILES", 2)
+    many = zipped("many.zip", *map(str, range(100)))
+    with pytest.raises(TooLargeError, match="limit of 2 files"):
+        uploads.lay_out([Upload(many.name, many.data[:-30])], tmp_path / "out")
+
+
+def test_a_folder_may_have_the_name_of_a_file(tmp_path):
+    uploads.lay_out([*loose("laser"), zipped("laser.zip", "1.png", "2.png")], tmp_path / "out")
+    assert sorted(path.name for path in tmp_path.glob("out/laser (2)/*")) == ["1.png", "2.png"]
