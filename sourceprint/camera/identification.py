@@ -1,6 +1,7 @@
 """Which enrolled camera, if any, took this photo?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from sourceprint.camera.examination import Examination, Subject
 from sourceprint.camera.geometry import oriented, turned
 from sourceprint.camera.model import Camera, centre
 from sourceprint.camera.search import FALSE_MATCH
+from sourceprint.errors import DamagedArchiveError
 from sourceprint.findings import Candidate, Identification
 from sourceprint.images import Picture
 from sourceprint.orientation import TURNS
@@ -16,18 +18,24 @@ from sourceprint.orientation import TURNS
 MOST_SEARCHED = 20  # cameras; each search for a crop takes seconds
 _MOST_CHECKED = 8  # of the cameras that an original was screened against
 
+Damaged = dict[Camera, DamagedArchiveError]
+
 
 def identify(
     cameras: Sequence[Camera], picture: Picture, *, deadline: float | None = None
 ) -> Identification:
-    """The error budget of one check is spread over all the cameras."""
+    """The error budget of one check is spread over all the cameras.
+
+    A camera whose arrays cannot be read is named in the reasons, and is never ruled out.
+    """
     subject = Subject(picture)
     if not cameras or subject.probe.is_blank:
         why = "This picture is too small or blank to tell." if cameras else "No camera is enrolled."
         return Identification(
             camera=None, reasons=(why,), candidates=(), finding=None, sha256=picture.sha256
         )
-    screened = _screen(cameras, subject)
+    damaged: Damaged = {}
+    screened = _screen(cameras, subject, damaged)
     ranked = sorted(cameras, key=lambda camera: -screened.get(camera, 0))
     budget = FALSE_MATCH / len(cameras)
     examinations = [Examination(camera, subject, budget, deadline) for camera in ranked]
@@ -37,15 +45,33 @@ def identify(
         found = [other for other in done if other.attempt.hit.found]
         # After a hit, only a camera that also screened high could be the same one enrolled twice.
         if not (found and screened.get(each.camera, 0) < 4.5):
-            each.glance()
-            done.append(each)
+            with _noting_damage(each.camera, damaged):
+                each.glance()
+                done.append(each)
     searched = len(done) <= MOST_SEARCHED
     if searched and not any(each.attempt.hit.found for each in done):
-        any(each.search() for each in done)
-    return _result(cameras, done, screened, picture, searched=searched)
+        for each in done:
+            with _noting_damage(each.camera, damaged):
+                if each.search():
+                    break
+    for each in done:
+        with _noting_damage(each.camera, damaged):
+            verification.verdict(each)  # which may read one more array
+    done = [each for each in done if each.camera not in damaged]
+    return _result(cameras, done, screened, damaged, picture, searched=searched)
 
 
-def _screen(cameras: Sequence[Camera], subject: Subject) -> dict[Camera, float]:
+@contextmanager
+def _noting_damage(camera: Camera, damaged: Damaged) -> Iterator[None]:
+    try:
+        yield
+    except DamagedArchiveError as error:
+        if isinstance(error.__cause__, FileNotFoundError):
+            raise  # the version was replaced and removed, and the server starts again
+        damaged[camera] = error
+
+
+def _screen(cameras: Sequence[Camera], subject: Subject, damaged: Damaged) -> dict[Camera, float]:
     """A rough score on the central window, for each camera with a sensor of the probe's size."""
     probe = subject.probe
     noise = residual.quick(centre(probe.luma))
@@ -55,7 +81,9 @@ def _screen(cameras: Sequence[Camera], subject: Subject) -> dict[Camera, float]:
     for camera in cameras:
         for sensor in camera.sensors:
             fitting = [t for t in TURNS if turned(probe.size, t) == sensor.profile.size]
-            if fitting:
+            if not fitting:
+                continue
+            with _noting_damage(camera, damaged):
                 window = sensor.window.astype(np.float32).ravel()
                 highest = max(float(turns[turn] @ window) for turn in fitting)
                 score = highest / spread / (float(window[::31].std()) or 1)
@@ -77,6 +105,7 @@ def _result(
     cameras: Sequence[Camera],
     done: list[Examination],
     screened: dict[Camera, float],
+    damaged: Damaged,
     picture: Picture,
     *,
     searched: bool,
@@ -103,11 +132,12 @@ def _result(
         ]
         if any(each.basis == "cut_short" for each in done):
             reasons.append("Time ran out before every camera was searched: check the likely ones.")
-        elif not searched or len(done) < len(cameras):
+        elif not searched or len(done) + len(damaged) < len(cameras):
             reasons.append(
                 f"With over {MOST_SEARCHED} cameras only the quicker tests are run: for a full "
                 "search, verify the photo against the likely ones."
             )
+    reasons += [f"{error} Its camera was not searched." for error in damaged.values()]
     return Identification(
         camera=matches[0].camera.card.name if matches else None,
         reasons=tuple(reasons),
