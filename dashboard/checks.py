@@ -1,5 +1,6 @@
 """Asking TorchServe once for each upload, and keeping the answers in this visitor's session."""
 
+import math
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
@@ -7,16 +8,23 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from sourceprint.errors import DamagedArchiveError, SourceprintError, UnknownModelError
+from sourceprint.findings import Finding
 from sourceprint.images import Picture
+from sourceprint.parallel import Allowance
+from sourceprint.printer.identification import by_page
 from sourceprint.qr.pages import count_pages
 from sourceprint.report import cases, scans
-from sourceprint.report.cases import Case
+from sourceprint.report.cases import Case, Preview
 from sourceprint.serving.client import ServerBusyError, ServerStoppedError
 from sourceprint.store import Entry
 
 from . import page
 
 Answer = TypeVar("Answer")
+
+# Pixels that all visitors together may be decoding for display, at some 5 bytes each
+_decoding = Allowance(150_000_000)
+_BYTES_A_PAGE = 16 * 1024**2  # that take less time to send and hash than a page takes to check
 
 
 def _kept(question: Hashable) -> dict[Hashable, object]:
@@ -65,14 +73,31 @@ def each(
 
 def photo(camera: Entry, file: str, data: bytes) -> Case:
     finding = page.visitor().client().verify(camera.name, data, method=camera.method)
-    return cases.of_photo(file, Picture(data), finding)
+    return illustrated(file, data, finding)
+
+
+def illustrated(file: str, data: bytes, finding: Finding) -> Case:
+    with _decoding.taken(math.prod(finding.size)):
+        return cases.of_photo(file, Picture(data), finding)
+
+
+def preview(data: bytes) -> Preview:
+    picture = Picture(data)
+    with _decoding.taken(math.prod(picture.size)):
+        return Preview.of_picture(picture)
 
 
 def scan(printers: Entry, claimed: str | None, file: str, data: bytes) -> Case:
-    """One request a page, so that a long file neither runs out of time nor holds others up."""
+    """Short requests, so that a long file neither runs out of time nor holds others up.
+
+    Each one carries the whole file, so a large file is asked about several pages at a time.
+    """
     client = page.visitor().client()
-    findings = [
-        client.identify_printer(printers.name, data, claimed=claimed, page=number)
-        for number in range(1, count_pages(data) + 1)
-    ]
-    return scans.of_scan(file, data, findings)
+    findings = by_page(
+        lambda pages: client.identify_printer(printers.name, data, claimed=claimed, page=pages),
+        count_pages(data),
+        run=1 + len(data) // _BYTES_A_PAGE,
+    )
+    sizes = [math.prod(info.size) for finding in findings for info in finding.pages]
+    with _decoding.taken(max(sizes)):
+        return scans.of_scan(file, data, findings)

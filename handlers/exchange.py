@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -38,12 +39,13 @@ class Request:
         raise BadInputError(f"The request lacks the field “{name}”.")
 
     @property
-    def page(self) -> int | None:
-        text = self.text("page")
-        try:
-            return int(text) if text else None
-        except ValueError:
-            raise BadInputError("The page must be a whole number, counted from 1.") from None
+    def page(self) -> range | None:
+        if not (text := self.text("page")):
+            return None
+        found = re.fullmatch(r"\s*(\d{1,9})(?:-(\d{1,9}))?\s*", text)
+        if pages := found and range(int(found[1]), int(found[2] or found[1]) + 1):
+            return pages
+        raise BadInputError("The page must be a whole number, counted from 1, or a run like 3-7.")
 
     def file(self, name: str = "file") -> bytes:
         """The bytes in the field, or in the file of `run/uploads` that `<name>_upload` names."""

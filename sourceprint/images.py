@@ -20,6 +20,8 @@ from sourceprint.errors import BadInputError, TooLargeError
 from sourceprint.orientation import inverse, orient, swaps_axes
 
 MAX_PIXELS = 300_000_000  # phones reach 200 MP, and A4 at 1200 dpi is 139 MP
+MAX_SIDE = 65_535  # as in JPEG. Each row costs time and memory, however short
+_STRIP = 500_000  # pixels
 
 # Pillow knows more, but some of the rest run other programs to decode.
 _FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF", "PPM", "JPEG2000")
@@ -33,6 +35,7 @@ _RAW_SIGNATURES = {
 
 # What Pillow and its plug-ins raise for a damaged file.
 _DAMAGE = (
+    ArithmeticError,
     OSError,
     EOFError,
     LookupError,
@@ -57,6 +60,17 @@ def check_pixels(width: int, height: int) -> None:
             f"The picture is {width:,} × {height:,} pixels, over the limit of "
             f"{MAX_PIXELS // 10**6} megapixels."
         )
+    if max(width, height) > MAX_SIDE:
+        raise TooLargeError(
+            f"The picture is {max(width, height):,} pixels long, over the limit of {MAX_SIDE:,}."
+        )
+
+
+def is_picture(data: bytes) -> bool:
+    """Whether the file starts as a picture does."""
+    with suppress(*_DAMAGE):
+        return Image.open(io.BytesIO(data), formats=_FORMATS) is not None
+    return False
 
 
 @contextmanager
@@ -90,6 +104,8 @@ def _raw_kind(data: bytes) -> str | None:
 class Picture:
     """One picture of a file. The header is checked at once; pixels are decoded on demand.
 
+    `opening` stands in for the file's first bytes, which in a TIFF choose the page.
+
     Attributes:
         orientation: the tag that turns the stored pixels upright.
         stored_size: `(width, height)` before that tag.
@@ -97,10 +113,10 @@ class Picture:
         header: Pillow's view of the file, for metadata. Its pixels are never loaded.
     """
 
-    def __init__(self, data: bytes, *, frame: int = 0) -> None:
+    def __init__(self, data: bytes, *, opening: bytes = b"") -> None:
         files.check_size(len(data))
         self.data = data
-        self._frame = frame
+        self._opening = opening
         with _decoding():
             if kind := _raw_kind(data):
                 raise BadInputError(
@@ -152,10 +168,7 @@ class Picture:
         return Image.fromarray(orient(self._stored("RGB", longest), self.orientation))
 
     def _open(self) -> Image.Image:
-        image = Image.open(io.BytesIO(self.data), formats=_FORMATS)
-        if self._frame:
-            image.seek(self._frame)
-        return image
+        return Image.open(_Reopened(self.data, self._opening), formats=_FORMATS)
 
     def _stored(self, mode: str, longest: int | None = None) -> NDArray[np.uint8]:
         with _decoding():
@@ -164,11 +177,40 @@ class Picture:
                 image.draft(mode, (longest // 2, longest // 2))
             else:
                 image.draft(mode, None)  # a JPEG then skips its colour planes for "L"
-            image = _eight_bit(image, mode)
+            image.load()
             if longest:
-                image.thumbnail((longest, longest))
-            pixels = np.asarray(image)
+                step = max(max(image.size) // (2 * longest), 1)
+                small = Image.fromarray(_pixels(image, mode, step))
+                small.thumbnail((longest, longest))
+                pixels = np.asarray(small)
+            else:
+                pixels = _pixels(image, mode)
         return orient(pixels, inverse(self.orientation)) if self._comes_upright else pixels
+
+
+class _Reopened(io.BytesIO):
+    """A file's bytes, not copied, with `opening` read in place of the first few."""
+
+    def __init__(self, data: bytes, opening: bytes) -> None:
+        super().__init__(data)
+        self._opening = opening
+
+    def read(self, size: int | None = -1) -> bytes:
+        opening = self._opening[self.tell() :]
+        found = super().read(size)
+        return opening[: len(found)] + found[len(opening) :] if opening else found
+
+
+def _pixels(image: Image.Image, mode: str, step: int = 1) -> NDArray[np.uint8]:
+    """The picture in `mode`, `step` times smaller. By strips, since each conversion is a copy."""
+    width, height = image.size
+    colours = () if mode == "L" else (3,)
+    pixels = np.empty((-(-height // step), -(-width // step), *colours), np.uint8)
+    rows = max(_STRIP // (width * step), 1)
+    for row in range(0, len(pixels), rows):
+        strip = image.crop((0, row * step, width, min((row + rows) * step, height)))
+        pixels[row : row + rows] = _eight_bit(strip, mode).reduce(step)
+    return pixels
 
 
 def _exif(image: Image.Image) -> Image.Exif:

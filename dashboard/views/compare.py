@@ -5,7 +5,6 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from sourceprint.errors import BadInputError
 from sourceprint.findings import Comparison
-from sourceprint.images import Picture
 from sourceprint.report import wording
 from sourceprint.report.cases import Preview
 
@@ -47,6 +46,6 @@ def _ask(first: UploadedFile, second: UploadedFile) -> tuple[Comparison, list[Pr
 
 def _preview(upload: UploadedFile) -> Preview:
     try:
-        return Preview.of_picture(Picture(upload.getvalue()))
+        return checks.preview(upload.getvalue())
     except BadInputError as error:
         raise BadInputError(f"{upload.name}: {error}") from error

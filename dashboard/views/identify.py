@@ -6,8 +6,7 @@ import streamlit as st
 
 from sourceprint.errors import BadInputError
 from sourceprint.findings import Identification
-from sourceprint.images import Picture
-from sourceprint.report import cases, wording
+from sourceprint.report import wording
 from sourceprint.report.cases import Case, Preview
 
 from .. import batch, checks, inputs, page, result
@@ -40,8 +39,8 @@ def show() -> None:
 def _ask(file: str, data: bytes) -> tuple[Identification, Case | Preview]:
     answer = page.visitor().client().identify(data)
     if answer.finding is None:
-        return answer, Preview.of_picture(Picture(data))
-    case = cases.of_photo(file, Picture(data), answer.finding)
+        return answer, checks.preview(data)
+    case = checks.illustrated(file, data, answer.finding)
     return answer, replace(case, exhibits=[replace(case.exhibits[0], reasons=answer.reasons)])
 
 

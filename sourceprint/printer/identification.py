@@ -1,6 +1,7 @@
 """Which printer printed each code of a file."""
 
 import time
+from collections.abc import Callable
 
 import numpy as np
 
@@ -29,7 +30,7 @@ def identify(
     data: bytes,
     *,
     claimed: str | None = None,
-    page: int | None = None,
+    page: int | range | None = None,
     deadline: float | None = None,
 ) -> PrinterFinding:
     """Examine every code of the file, or of its `page` (counted from 1).
@@ -57,6 +58,22 @@ def identify(
         page_count=extraction.page_count,
         reasons=(wording.CUT_SHORT,) if late else () if codes else (wording.NO_CODE,),
     )
+
+
+def by_page(ask: Callable[[range], PrinterFinding], count: int, run: int) -> list[PrinterFinding]:
+    """A finding for each of `count` pages, from asking about `run` of them at a time."""
+    findings: list[PrinterFinding] = []
+    while (done := len(findings)) < count:
+        answer = ask(range(done + 1, min(done + run, count) + 1))
+        if len(answer.pages) == 1:
+            findings.append(answer)
+            continue
+        # A page on which time ran out opens the next run.
+        for info in answer.pages[:-1] if wording.CUT_SHORT in answer.reasons else answer.pages:
+            codes = tuple(code for code in answer.codes if code.page == info.number)
+            own = {"pages": (info,), "codes": codes, "reasons": () if codes else (wording.NO_CODE,)}
+            findings.append(answer.model_copy(update=own))
+    return findings
 
 
 def _examine(model: PrinterSet, page: Page, code: Code, claimed: str | None) -> CodeFinding:

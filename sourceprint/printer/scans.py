@@ -3,7 +3,7 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -63,14 +63,15 @@ def read(folder: Path, progress: Progress = silent) -> Scans:
     scans.printers = list(dict.fromkeys(printer for printer, _ in listed))
     _check_printers(scans.printers)
     seen: dict[str, tuple[str, str]] = {}
-    pixels = 0
+    room = _MAX_PIXELS
     for done, (printer, path) in enumerate(listed, 1):
         name = files.printable(path.relative_to(folder).as_posix())
         try:
             data = files.read(path)
             sha256 = hashlib.sha256(data).hexdigest()
             first_printer, first = seen.setdefault(sha256, (printer, name))
-            found = list(_samples(data, printer, name, scans.remarks)) if first == name else []
+            samples = _samples(data, printer, name, scans.remarks) if first == name else ()
+            found = list(_until_full(samples, room))
         except BadInputError as error:
             scans.remarks.append(f"Left out {name}: {error}")
         else:
@@ -81,8 +82,8 @@ def read(folder: Path, progress: Progress = silent) -> Scans:
             if found:
                 scans.sources.append(Source(name=name, sha256=sha256))
             scans.samples += found
-            pixels += sum(sample.pixels.size for sample in found)
-        if pixels > _MAX_PIXELS:
+            room -= sum(sample.pixels.size for sample in found)
+        if room < 0:
             raise TooLargeError(
                 f"The codes come to over {_MAX_PIXELS // 10**9} gigapixels: use fewer sheets."
             )
@@ -130,6 +131,14 @@ def _check_printers(printers: list[str]) -> None:
         raise TooLargeError(
             f"The folder has {len(printers):,} printers, over the limit of {MAX_PRINTERS}."
         )
+
+
+def _until_full(samples: Iterable[Sample], room: int) -> Iterator[Sample]:
+    """Up to the first that does not fit, since one long file could fill memory."""
+    for sample in samples:
+        yield sample
+        if (room := room - sample.pixels.size) < 0:
+            return
 
 
 def _samples(data: bytes, printer: str, name: str, remarks: list[str]) -> Iterator[Sample]:

@@ -35,11 +35,11 @@ _CUT_OFF = "Part of this code lies outside the picture."
 def extract(
     data: bytes,
     *,
-    page: int | None = None,
+    page: int | range | None = None,
     deadline: float | None = None,
     on_page: Callable[[Page, list[Code]], None] | None = None,
 ) -> Extraction:
-    """The codes on every page, or on `page` alone.
+    """The codes on every page, or on those of `page` alone.
 
     `deadline` is a `time.monotonic()` value. `on_page` sees each page while it is in memory.
     """

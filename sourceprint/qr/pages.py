@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice
 
 from PIL import ExifTags
 
 from sourceprint import files
 from sourceprint.errors import BadInputError, TooLargeError
 from sourceprint.images import Picture
-from sourceprint.qr import pdf
+from sourceprint.qr import pdf, tiff
 from sourceprint.qr.page import Page
 
 __all__ = ["MAX_PAGES", "Page", "count_pages", "pages", "read_page"]
@@ -21,20 +24,24 @@ _SCREENSHOT = b"ASCII\0\0\0Screenshot"  # the EXIF comment that Apple's devices 
 
 def count_pages(data: bytes) -> int:
     """How many pages the file has. No pixels are decoded."""
-    files.check_size(len(data))
-    count = pdf.count_pages(data) if pdf.is_pdf(data) else _count_frames(Picture(data))
-    if count > MAX_PAGES:
-        raise TooLargeError(f"The file has more than the limit of {MAX_PAGES:,} pages.")
-    return count
+    return len(_readers(data))
 
 
-def pages(data: bytes, *, page: int | None = None) -> Iterator[Page]:
-    """Every page in turn, or only `page`, counted from 1. None is kept once it is handed over."""
-    count = count_pages(data)
-    if page is not None and not 1 <= page <= count:
-        raise BadInputError(f"There is no page {page}: the file has {count}.")
-    for number in range(1, count + 1) if page is None else [page]:
-        yield _read(data, number, count)
+def pages(data: bytes, *, page: int | range | None = None) -> Iterator[Page]:
+    """Every page in turn, or those of `page`, counted from 1. None is kept once handed over."""
+    readers = _readers(data)
+    count = len(readers)
+    wanted = range(1, count + 1) if page is None else [page] if isinstance(page, int) else page
+    for number in (*wanted[:1], *wanted[-1:]):
+        if not 1 <= number <= count:
+            raise BadInputError(f"There is no page {number}: the file has {count}.")
+    for number in wanted:
+        try:
+            yield readers[number - 1]()
+        except BadInputError as error:
+            if count == 1:
+                raise
+            raise type(error)(f"Page {number}: {error}") from error
 
 
 def read_page(data: bytes, number: int) -> Page:
@@ -42,36 +49,25 @@ def read_page(data: bytes, number: int) -> Page:
     return next(pages(data, page=number))
 
 
-def _count_frames(picture: Picture) -> int:
-    """A TIFF's pages, up to one past the limit. Other formats' extra frames are not pages."""
-    if picture.header.format != "TIFF":
-        return 1
-    count = 1
-    try:
-        while count <= MAX_PAGES:
-            picture.header.seek(count)
-            count += 1
-    except EOFError:
-        pass
-    except (OSError, SyntaxError, TypeError, ValueError, KeyError) as error:
-        raise BadInputError(f"The TIFF is cut off or damaged at page {count + 1}.") from error
-    return count
+def _readers(data: bytes) -> list[partial[Page]]:
+    """A way to read each page. Only a TIFF's further frames are pages."""
+    files.check_size(len(data))
+    if pdf.is_pdf(data):
+        readers = (partial(pdf.read_page, data, n + 1) for n in range(pdf.count_pages(data)))
+    else:
+        openings = tiff.openings(data) if Picture(data).header.format == "TIFF" else [b""]
+        readers = (partial(_picture, data, *each) for each in enumerate(openings, 1))
+    if len(first := list(islice(readers, MAX_PAGES + 1))) > MAX_PAGES:
+        raise TooLargeError(f"The file has more than the limit of {MAX_PAGES:,} pages.")
+    return first
 
 
-def _read(data: bytes, number: int, count: int) -> Page:
-    try:
-        return pdf.read_page(data, number) if pdf.is_pdf(data) else _picture(data, number)
-    except BadInputError as error:
-        if count == 1:
-            raise
-        raise type(error)(f"Page {number}: {error}") from error
-
-
-def _picture(data: bytes, number: int) -> Page:
-    picture = Picture(data, frame=number - 1)
+def _picture(data: bytes, number: int, opening: bytes) -> Page:
+    picture = Picture(data, opening=opening)
     shot = picture.tags
-    across, down = picture.header.info.get("dpi", (0, 0))
-    dpi = math.sqrt(abs(float(across) * float(down)))
+    dpi = 0.0
+    with suppress(TypeError, ValueError):  # a tag may hold anything
+        dpi = math.sqrt(abs(math.prod(map(float, picture.header.info.get("dpi", [0])))))
     stated = _LEAST_DPI <= dpi < math.inf and ExifTags.Base.ExposureTime not in shot
     names = (shot.get(tag) for tag in (ExifTags.Base.Make, ExifTags.Base.Model))
     scanner = " ".join(str(name).strip("\0 ") for name in names if name).strip()

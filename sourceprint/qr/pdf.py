@@ -9,7 +9,7 @@ import re
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,13 +17,14 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from sourceprint.errors import BadInputError
-from sourceprint.images import Grey, check_pixels
+from sourceprint.images import Grey, check_pixels, is_picture
 from sourceprint.qr.geometry import Matrix, Points, area, project, square
 from sourceprint.qr.page import Overlay, Page
 
 _RENDER_DPI = 300
 _MAX_RENDERED = 10_000  # pixels a side: a poster is rendered more coarsely
 _SCAN_DPI = (50, 10_000)
+_DAMAGED = "The PDF is cut off or damaged, and cannot be read."
 _INSET = 0.05  # pixels. PDFium rounds a picture's bounds outwards, and would stretch it by one
 
 Size = tuple[int, int]  # width and height
@@ -54,7 +55,8 @@ class _Piece:
 
 
 def is_pdf(data: bytes) -> bool:
-    return b"%PDF-" in data[:1024]  # readers allow other bytes before the header
+    """Readers allow other bytes before the header, but a picture's metadata may quote one."""
+    return b"%PDF-" in data[:1024] and not is_picture(data)
 
 
 def count_pages(data: bytes) -> int:
@@ -66,6 +68,8 @@ def read_page(data: bytes, number: int) -> Page:
     # Opened anew for each page, because PDFium keeps what it has read until the file is closed
     with _opened(data) as document:
         page = document[number - 1]
+        if not all(0 < side < np.inf for side in page.get_size()):
+            raise BadInputError(_DAMAGED)
         pieces, others = _contents(page)
         coverage = sum(piece.area for piece in pieces) / np.prod(page.get_size())
         if len(pieces) > 1 and coverage > 1.01:  # in layers
@@ -89,8 +93,13 @@ def read_page(data: bytes, number: int) -> Page:
         if scan.min() == 255:
             main.image.get_bitmap()  # raises if the page is blank because the scan is damaged
         overlay = Overlay(drawn[0], frame @ np.linalg.inv(drawn[1])) if drawn else None
-        scanner = document.get_metadata_value("Creator").strip() or None
-        return Page(number, scan, round(main.dpi), scanner, overlay=overlay)
+        return Page(number, scan, round(main.dpi), _creator(document), overlay=overlay)
+
+
+def _creator(document: pdfium.PdfDocument) -> str | None:
+    with suppress(UnicodeError):
+        return str(document.get_metadata_value("Creator")).strip() or None
+    return None
 
 
 @contextmanager
@@ -103,7 +112,7 @@ def _opened(data: bytes) -> Iterator[pdfium.PdfDocument]:
             raise BadInputError(
                 "The PDF is locked with a password: save a copy without one and use that."
             ) from error
-        raise BadInputError("The PDF is cut off or damaged, and cannot be read.") from error
+        raise BadInputError(_DAMAGED) from error
 
 
 @contextmanager
@@ -224,6 +233,8 @@ def _render(page: pdfium.PdfPage, matrix: Matrix, size: Size, flags: int) -> Gre
 
 
 def _matrix(six: Sequence[float]) -> Matrix:
+    if not np.isfinite(six).all():
+        raise BadInputError(_DAMAGED)
     return np.vstack([np.reshape(six, (3, 2)).T, [0.0, 0.0, 1.0]])
 
 

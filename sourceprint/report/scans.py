@@ -28,6 +28,7 @@ def of_scan(file: str, data: bytes, findings: Sequence[PrinterFinding]) -> Case:
         outlines = {n: code.corners for n, (code, _) in codes.items()}
         sheets.append(Sheet(number, Preview.of(page.preview(), page.size), outlines))
         exhibits += [_exhibit(n, code, page, finding) for n, (code, finding) in codes.items()]
+        del page  # before the next one is decoded
     notes = [
         f"Page {each.pages[0].number}: {reason}" if len(findings) > 1 and each.pages else reason
         for each in findings

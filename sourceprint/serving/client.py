@@ -63,9 +63,15 @@ class Client:
         return self._ask(Extraction, {"file": scan}, task="extract", page=page)
 
     def identify_printer(
-        self, model: str, scan: bytes, *, claimed: str | None = None, page: int | None = None
+        self,
+        model: str,
+        scan: bytes,
+        *,
+        claimed: str | None = None,
+        page: int | range | None = None,
     ) -> PrinterFinding:
-        fields = {"task": "printer", "model": model, "claimed": claimed, "page": page}
+        pages = f"{page[0]}-{page[-1]}" if isinstance(page, range) else page
+        fields = {"task": "printer", "model": model, "claimed": claimed, "page": pages}
         return self._ask(PrinterFinding, {"file": scan}, **fields)
 
     def _ask(self, kind: type[Result], pictures: Mapping[str, bytes], **fields: object) -> Result:

@@ -95,3 +95,16 @@ def test_a_folder_that_links_to_itself_is_searched_once(tmp_path):
     (tmp_path / "a.JPG").touch()
     (tmp_path / "loop").symlink_to(tmp_path)
     assert [bool(each.left_out) for each in files.find([tmp_path])] == [False, True]
+
+
+def test_a_thread_of_a_picture_is_refused():
+    assert picture(Image.new("L", (1, 65_535)), "PNG").luma().shape == (65_535, 1)
+    with pytest.raises(TooLargeError, match="limit of 65,535"):
+        picture(Image.new("L", (1, 65_536)), "PNG")
+
+
+def test_strips_join_up(monkeypatch):
+    monkeypatch.setattr("sourceprint.images._STRIP", 200)
+    assert np.array_equal(picture(Image.fromarray(GREY).convert("RGBA"), "PNG").luma(), GREY)
+    blocks = picture(Image.fromarray(GREY.repeat(8, 0).repeat(8, 1)), "PNG")
+    assert np.corrcoef(np.ravel(blocks.preview(40).convert("L")), GREY.ravel())[0, 1] > 0.95

@@ -153,3 +153,23 @@ def test_too_many_pages_are_refused(monkeypatch):
     assert count_pages(tiff(NOISE, NOISE)) == 2
     with pytest.raises(TooLargeError, match="limit of 2 pages"):
         count_pages(tiff(NOISE, NOISE, NOISE))
+
+
+@pytest.mark.parametrize("options", [{"big_tiff": True}, {"compression": "tiff_lzw"}])
+def test_each_page_of_a_tiff_has_its_own_pixels(options):
+    wanted = [NOISE, NOISE.T, 255 - NOISE]
+    for page, pixels in zip(pages(tiff(*wanted, **options)), wanted, strict=True):
+        assert np.array_equal(page.pixels, pixels)
+
+
+def test_a_picture_that_quotes_a_pdf_header_is_a_picture():
+    assert read_page(encoded(NOISE, "JPEG", comment="from %PDF-1.4"), 1).size == (480, 400)
+    assert read_page(b"From: desk\n" + pdf(FULL, [picture(NOISE)]), 1).dpi == 300
+
+
+@pytest.mark.parametrize(
+    "data", [pdf(FULL, page="/CropBox[200 0 300 9]"), pdf(show(0, 1e45, 9), [picture(NOISE)])]
+)
+def test_a_page_of_no_size_or_a_picture_of_endless_size_is_damage(data):
+    with pytest.raises(BadInputError, match="damaged"):
+        read_page(data, 1)
