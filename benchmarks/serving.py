@@ -6,20 +6,17 @@ The cameras are copies of one real 12 MP fingerprint, since only their size matt
 """
 
 import argparse
-import os
 import statistics
-import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
-from sourceprint import programs
 from sourceprint.camera.enrollment import enroll
 from sourceprint.camera.model import Camera
 from sourceprint.errors import SourceprintError
@@ -29,6 +26,7 @@ from sourceprint.serving.client import Client, ServerBusyError
 from sourceprint.serving.management import Management
 from sourceprint.serving.runtime import Runtime
 from sourceprint.store import Store
+from tests.servers import eventually, serving
 
 SWAPS, CLIENTS, CROWD = 20, 4, 20
 
@@ -66,28 +64,10 @@ class Memory(threading.Thread):
         return f"peak so far {self.pss / 1e9:.2f} GB PSS, {self.rss / 1e9:.2f} GB RSS"
 
 
-@contextmanager
-def served(home: Path) -> Iterator[Memory]:
-    command = programs.command("sourceprint", "serve")
-    environment = os.environ | {"SOURCEPRINT_HOME": str(home)}
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            memory = Memory(process.pid)
-            memory.start()
-            if not process.stdout or "is ready" not in process.stdout.readline():
-                raise SystemExit("The server did not start.")
-            yield memory
-        finally:
-            process.terminate()
-
-
 def wait(check: Callable[[], bool]) -> float:
     """The seconds until `check` holds."""
     start = time.monotonic()
-    while not check():
-        if time.monotonic() - start > 120:
-            raise SystemExit("The server did not follow within two minutes.")
-        time.sleep(0.05)
+    eventually(check, 120)
     return time.monotonic() - start
 
 
@@ -188,8 +168,10 @@ def main() -> None:
         size = sum(path.stat().st_size for path in store.folder.glob("*.mar"))
         print(f"{len(names)} cameras, {size / 1e9:.1f} GB of archives", flush=True)
         start = time.monotonic()
-        with served(home) as memory:
-            print(f"ready in {time.monotonic() - start:.1f} s, {memory}", flush=True)
+        with serving(home, workers=2) as server:
+            memory = Memory(server.process.pid)
+            memory.start()
+            print(f"ready in {time.monotonic() - start:.1f} s", flush=True)
             api = Management(Runtime(home).server().management, Runtime(home))
             wait(lambda: "swap" in api.defaults())  # the last in name order
             print(f"all registered in {time.monotonic() - start:.1f} s", flush=True)

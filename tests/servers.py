@@ -1,4 +1,4 @@
-"""A real `sourceprint serve`, or `sourceprint demo`, for any test.
+"""A real `sourceprint serve`, or `sourceprint demo`, for any test or benchmark.
 
 with serving(home) as server:
     page.goto(server.url)
@@ -9,25 +9,33 @@ import socket
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import psutil
+from requests import Response
 
 from sourceprint import programs
 from sourceprint.serving.children import end_all
 from sourceprint.serving.client import Client, direct_session
-from sourceprint.serving.runtime import Runtime
-from sourceprint.store import Store
+from sourceprint.serving.runtime import Api, Runtime
+from sourceprint.store import Entry, Store
+
+if TYPE_CHECKING:
+    from sourceprint.camera.model import Camera
+
+Value = TypeVar("Value")
 
 
-def free_port():
+def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+        return int(probe.getsockname()[1])
 
 
-def eventually(check, seconds=60):
+def eventually(check: Callable[[], Value | None], seconds: float = 60) -> Value:
     """Wait until `check()` is true, and return it."""
     give_up = time.monotonic() + seconds
     while not (value := check()):
@@ -36,7 +44,14 @@ def eventually(check, seconds=60):
     return value
 
 
-def sign_in_file(folder, *, provider, port, allowed=(), operators=()):
+def sign_in_file(
+    folder: Path,
+    *,
+    provider: str,
+    port: int,
+    allowed: Iterable[str] = (),
+    operators: Iterable[str] = (),
+) -> Path:
     """The file for `--sign-in`, given the URL of a local OIDC provider and the dashboard's port."""
     path = Path(folder) / "sign-in.toml"
     path.write_text(
@@ -56,13 +71,13 @@ def sign_in_file(folder, *, provider, port, allowed=(), operators=()):
 
 
 @cache
-def _enrolled(references):
+def _enrolled(references: Path) -> "Camera":
     from sourceprint.camera.enrollment import enroll
 
     return enroll("camera", [references], simulated=True)
 
 
-def publish(home, name, *references):
+def publish(home: Path, name: str, *references: Path) -> Entry:
     """Publish a version of `name` from each folder of references. The last one is active."""
     store = Store(home)
     for camera in map(_enrolled, references):
@@ -73,7 +88,7 @@ def publish(home, name, *references):
 class Running:
     """`url` is the dashboard's, `process` the command's, and `client` asks its TorchServe."""
 
-    def __init__(self, home, process, port, log):
+    def __init__(self, home: Path, process: subprocess.Popen[bytes], port: int, log: Path) -> None:
         self.home = Path(home)
         self.process = process
         self.port = port
@@ -81,24 +96,24 @@ class Running:
         self._log = log
 
     @property
-    def runtime(self):
+    def runtime(self) -> Runtime:
         return Runtime(self.home)
 
     @property
-    def client(self):
+    def client(self) -> Client:
         return Client(self.home)
 
-    def output(self):
+    def output(self) -> str:
         return self._log.read_text()
 
-    def descendants(self):
+    def descendants(self) -> list[psutil.Process]:
         return psutil.Process(self.process.pid).children(recursive=True)
 
-    def call(self, api, verb, path, **options):
+    def call(self, api: Api, verb: str, path: str, **options: Any) -> Response:
         """A request to TorchServe's `inference` or `management` API, with the present key."""
         url = getattr(self.runtime.server(), api) + path
 
-        def attempt():
+        def attempt() -> list[Response] | None:
             headers = {"Authorization": f"Bearer {self.runtime.key(api)}"}
             with direct_session() as session:
                 reply = session.request(verb, url, headers=headers, timeout=120, **options)
@@ -106,18 +121,25 @@ class Running:
 
         return eventually(attempt)[0]
 
-    def default_version(self, name):
+    def default_version(self, name: str) -> int | None:
         """The version that TorchServe has as the model's default, if any."""
         reply = self.call("management", "GET", f"/models/{name}")
         return int(reply.json()[0]["modelVersion"]) if reply.ok else None
 
-    def program(self, word):
+    def program(self, word: str) -> psutil.Process:
         """The descendant with `word` in its command line, such as "java"."""
         return next(each for each in self.descendants() if word in " ".join(each.cmdline()))
 
 
 @contextmanager
-def serving(home, *options, command="serve", port=None, variables=None, workers=1):
+def serving(
+    home: Path,
+    *options: object,
+    command: str = "serve",
+    port: int | None = None,
+    variables: Mapping[str, str] | None = None,
+    workers: int = 1,
+) -> Iterator[Running]:
     """Start the command with `options`, wait until it is ready, and stop it afterwards."""
     port = port or free_port()
     if command == "serve":
@@ -127,7 +149,7 @@ def serving(home, *options, command="serve", port=None, variables=None, workers=
         with log.open("w") as output:
             process = subprocess.Popen(
                 programs.command("sourceprint", command, "--port", str(port), *map(str, options)),
-                env=os.environ | {"SOURCEPRINT_HOME": str(home)} | (variables or {}),
+                env={**os.environ, "SOURCEPRINT_HOME": str(home), **(variables or {})},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=subprocess.STDOUT,

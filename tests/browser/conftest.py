@@ -1,4 +1,3 @@
-import shutil
 import threading
 from contextlib import suppress
 from functools import cache
@@ -7,8 +6,9 @@ from urllib.parse import urlsplit
 
 import psutil
 import pytest
+from browser.chromium import launched
 from browser.visiting import PATIENCE, Visit
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from servers import serving
 
 expect.set_options(timeout=PATIENCE)
@@ -16,17 +16,8 @@ expect.set_options(timeout=PATIENCE)
 
 @pytest.fixture(scope="package")
 def chromium():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=next(filter(None, map(shutil.which, names)), None),
-            args=[
-                "--disable-background-networking",
-                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-            ],
-        )
+    with launched() as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture(scope="package")

@@ -1,0 +1,101 @@
+"""What is timed. A row of the benchmark is one job through one interface."""
+
+from typing import Any, NamedTuple
+
+LIBRARY, COMMAND, TORCHSERVE, DASHBOARD = ALL = ("library", "command", "torchserve", "dashboard")
+PEER = "peer"
+INTERFACES = (PEER, *ALL)
+CROWD = 200  # cameras
+STEPS = 150  # of printer training
+
+
+class Job(NamedTuple):
+    """One feature on one input.
+
+    Attributes:
+        files: a name in `Inputs`.
+        model: the one that the job uses or makes, named as the files it is made from.
+        expects: the right answer. A row that gives another counts for no target.
+        take: files a run. Of several runs the median counts, after a warm-up. 0 takes all at once.
+        like: the job on which the peer does the same to one file, if not this one.
+        crowded: in a home with `CROWD` cameras.
+    """
+
+    feature: str
+    label: str
+    through: tuple[str, ...]
+    files: str = ""
+    model: str = ""
+    expects: str = ""
+    take: int = 0
+    like: "Job | None" = None
+    crowded: bool = False
+
+
+_LOCAL, _API, _NO_API = ALL[:2], ALL[:3], (LIBRARY, COMMAND, DASHBOARD)
+
+START = Job("start-up", "import, `--help`, `serve` or the first page", ALL)
+FIRST = Job("start-up", "the first upload, 12 MP", (DASHBOARD,), "one", "real", "match")
+ENROLL = Job("enroll", "10 × 12 MP", (PEER, *_NO_API), "real", "real")
+OTHER = Job("enroll", "10 × 12 MP, the other camera", (), "other", "other")
+ENROLL_10 = Job("enroll", "10 × 1 MP, simulated", (PEER, *_LOCAL), "small", "small")
+ENROLL_100 = Job("enroll", "100 × 1 MP, simulated", (LIBRARY,), "many", "many")
+ENROLL_LARGE = Job("enroll", "5 × 50 MP, simulated", (LIBRARY,), "large", "large")
+TRAIN = Job("train", "3 printers × 24 codes, simulated", _NO_API, "printers", "printers")
+MAKERS = {job.model: job for job in (ENROLL, OTHER, ENROLL_10, ENROLL_LARGE, TRAIN)}
+
+CHECK = Job("verify", "12 MP original", INTERFACES, "genuine", "real", "match", 1)
+_CHECK = CHECK._replace(through=ALL, like=CHECK)
+_SIMULATED = CHECK._replace(label="1 MP, simulated", files="small probes", model="small")
+BORROWED = _CHECK._replace(label="12 MP, another camera’s", files="borrowed", expects="mismatch")
+BATCH_10, BATCH_100 = (
+    _CHECK._replace(label=f"{count} × 12 MP", files=f"{count} photos", take=0)
+    for count in (10, 100)
+)
+NO_TORCH = Job("imports", "enroll and verify, 1 MP", (COMMAND,), "small", expects="no torch")
+SLIDER = Job("slider", "heatmap opacity", (DASHBOARD,), "one", "real", "no request")
+VAIN = Job("search", "a foreign crop, shrunk", ALL, "borrowed copy", "real", "no match", like=CHECK)
+IDENTIFY = Job("identify", f"12 MP among {CROWD}", ALL, "genuine", "", "match", 1, crowded=True)
+EXTRACT_1, EXTRACT_10, EXTRACT_100 = (
+    Job("extract", f"{n}-page scan, simulated", _API, f"{n} printed", expects=f"{n} found")
+    for n in (1, 10, 100)
+)
+PRINTER_1, PRINTER_10, PRINTER_100 = (
+    Job("printer", f"{n}-page scan, simulated", ALL, f"{n} printed", "printers", f"{n} found")
+    for n in (1, 10, 100)
+)
+REPORT_10 = Job("report", "10 × 12 MP", _NO_API, "10 photos", "real")
+REPORT_100 = Job("report", "100 × 12 MP", (COMMAND,), "100 photos", "real")
+
+JOBS = (
+    *(START, FIRST, ENROLL, ENROLL_10, ENROLL_100, ENROLL_LARGE, TRAIN),
+    _SIMULATED,
+    CHECK,
+    _SIMULATED._replace(label="50 MP, simulated", files="large probes", model="large"),
+    *(BORROWED, BATCH_10, BATCH_100, NO_TORCH),
+    CHECK._replace(feature="heatmap", through=(DASHBOARD,)),
+    SLIDER,
+    VAIN._replace(label="a cropped copy", files="genuine copy", expects="match"),
+    VAIN,
+    Job("compare", "2 × 12 MP", ALL, "pairs", expects="match", take=2),
+    EXTRACT_1._replace(label="1-page office scan", files="scanned"),
+    *(EXTRACT_1, EXTRACT_10, EXTRACT_100, PRINTER_1, PRINTER_10, PRINTER_100),
+    REPORT_10._replace(label="12 MP original", files="one"),
+    *(REPORT_10, REPORT_100),
+    Job("start-up", f"`serve` with {CROWD} cameras", (TORCHSERVE,), crowded=True),
+    IDENTIFY,
+)
+
+
+def answer(job: Job, results: list[dict[str, Any]]) -> str:
+    """What a run's results, as `--json` gives them, come to."""
+    if "codes" in results[0]:
+        return f"{sum(len(each['codes']) for each in results)} found"
+    findings = [each.get("finding", each) or {"verdict": "not identified"} for each in results]
+    return verdicts(job, [each["verdict"] for each in findings])
+
+
+def verdicts(job: Job, given: list[str]) -> str:
+    if job.expects == "no match" and set(given) <= {"mismatch", "inconclusive"}:
+        return job.expects
+    return ", ".join(sorted(set(given)))
