@@ -69,7 +69,7 @@ def check_pixels(width: int, height: int) -> None:
 def is_picture(data: bytes) -> bool:
     """Whether the file starts as a picture does."""
     with suppress(*_DAMAGE):
-        return Image.open(io.BytesIO(data), formats=_FORMATS) is not None
+        return Image.open(_Reader(data), formats=_FORMATS) is not None
     return False
 
 
@@ -94,7 +94,7 @@ def _raw_kind(data: bytes) -> str | None:
     if not data.startswith((b"II*\0", b"MM\0*")):
         return None
     tags = Image.Exif()
-    tags.load(data)
+    tags.load_from_fp(_Reader(data))
     if ExifTags.Base.DNGVersion in tags:
         return "DNG"
     thumbnail_first = tags.get(ExifTags.Base.NewSubfileType) == 1 and ExifTags.Base.SubIFDs in tags
@@ -168,7 +168,7 @@ class Picture:
         return Image.fromarray(orient(self._stored("RGB", longest), self.orientation))
 
     def _open(self) -> Image.Image:
-        return Image.open(_Reopened(self.data, self._opening), formats=_FORMATS)
+        return Image.open(_Reader(self.data, self._opening), formats=_FORMATS)
 
     def _stored(self, mode: str, longest: int | None = None) -> NDArray[np.uint8]:
         with _decoding():
@@ -188,12 +188,17 @@ class Picture:
         return orient(pixels, inverse(self.orientation)) if self._comes_upright else pixels
 
 
-class _Reopened(io.BytesIO):
-    """A file's bytes, not copied, with `opening` read in place of the first few."""
+class _Reader(io.BufferedReader):
+    """A file's bytes, with `opening` in place of the first few. Pillow would copy a `BytesIO`."""
 
-    def __init__(self, data: bytes, opening: bytes) -> None:
-        super().__init__(data)
+    def __init__(self, data: bytes, opening: bytes = b"") -> None:
+        super().__init__(io.BytesIO(data))
+        self._data = data
         self._opening = opening
+
+    def getvalue(self) -> bytes:
+        """What Pillow hands to libtiff, with the page's offset."""
+        return self._data
 
     def read(self, size: int | None = -1) -> bytes:
         opening = self._opening[self.tell() :]

@@ -27,6 +27,8 @@ def roughness(pixels: Grey, corners: Points, modules: int) -> float:
     strip = strip[:: len(strip) // 200 + 1, :: len(strip) // 200 + 1]
     if min(strip.shape) < rank + 3:
         return 0 if len(np.unique(strip)) == 2 else np.inf  # about a pixel a module
-    rest = np.linalg.svd(strip.astype(float), compute_uv=False)[rank:]
+    # The squares of its singular values. An SVD's threads stall on a busy machine
+    rows = strip.astype(float)
+    rest = max(np.linalg.eigvalsh(np.einsum("ij,kj", rows, rows))[:-rank].sum(), 0)
     freedom = (strip.shape[0] - rank) * (strip.shape[1] - rank)
-    return float(np.sqrt(rest @ rest / freedom) / max(1, int(np.ptp(strip))))
+    return float(np.sqrt(rest / freedom) / max(1, int(np.ptp(strip))))
