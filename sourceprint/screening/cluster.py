@@ -31,6 +31,7 @@ _RESTART = 6  # timeouts to wait for a worker, once the run has begun and all ar
 _POLL = 0.25  # seconds
 _WHOLE_WORKER = 1_000_000  # shares, of which a file takes one unless it must run alone
 _FATAL = "Each worker that checked this file alone died, perhaps for lack of memory."
+_STRANDED = "The worker that had this file died, and none was left to try it again."
 
 
 class _NoWorkersError(SourceprintError):
@@ -82,8 +83,9 @@ class Cluster:
                     with suppress(_WorkerLostError), self._place(alone=alone) as worker:
                         return self._answer_on(worker, data)
                 except _NoWorkersError:
-                    if tried < 2:  # it has not yet been alone with a worker that died
+                    if not tried:
                         raise
+                    return _FATAL if tried > 1 else _STRANDED
         return _FATAL
 
     def _answer_on(self, worker: str, data: bytes) -> Answer | str:
