@@ -155,6 +155,10 @@ class Picture:
         """Brightness, rows first, before the orientation tag: for a camera, the sensor's order."""
         return self._stored("L")
 
+    def stored_rgb(self) -> NDArray[np.uint8]:
+        """Colour, as rows × columns × 3, before the orientation tag."""
+        return self._stored("RGB")
+
     def luma(self) -> Grey:
         """Brightness, rows first, as a viewer shows it."""
         return np.ascontiguousarray(orient(self._stored("L"), self.orientation))
