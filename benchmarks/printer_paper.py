@@ -18,10 +18,11 @@ from benchmarks import printer_baselines as baselines
 from benchmarks.printer_trials import Folder, Jobs, Steps, in_parallel
 from sourceprint.cli.common import new_app
 from sourceprint.models import Arrays
+from sourceprint.networks import device
 from sourceprint.printer import fitting, scans
 from sourceprint.printer.dataset import Dataset
 from sourceprint.printer.details import Architecture, Epoch
-from sourceprint.printer.network import PSINet, device
+from sourceprint.printer.network import PSINet
 from sourceprint.printer.splitting import TEST, TRAINING, VALIDATION
 from sourceprint.printer.training import usual_steps
 from sourceprint.progress import silent

@@ -6,8 +6,9 @@ from collections.abc import Callable
 import numpy as np
 import torch
 
+from sourceprint.networks import device
 from sourceprint.printer.details import Architecture
-from sourceprint.printer.network import Frozen, PSINet, device
+from sourceprint.printer.network import Frozen, PSINet
 
 _BLOCKS = 6144
 

@@ -4,12 +4,13 @@ A probe is flagged (a "positive") when its score is at or below the threshold. S
 share of other devices' pictures flagged, and FPR the share of genuine ones.
 """
 
-from bisect import bisect_right
+import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import Literal
 
 import numpy as np
-from scipy.special import betaincinv
+from scipy.special import betaincinv, stdtrit
 
 from sourceprint.records import Record
 
@@ -89,6 +90,17 @@ class Scores(Record):
         count = len(self.scores) - bisect_right(self.scores, score)
         return Rate.of(count, len(self.scores), self.photos)
 
+    def foreseen(self, chance: float, least_spread: float) -> tuple[float, float]:
+        """The scores that one more photo falls below, and rises above, each with this chance.
+
+        Modelled as Student's prediction interval, which is very wide when photos are few.
+        """
+        if self.photos < 2:
+            return -math.inf, math.inf
+        spread = max(float(np.std(self.scores, ddof=1)), least_spread)
+        reach = -stdtrit(self.photos - 1, chance) * spread * math.sqrt(1 + 1 / self.photos)
+        return float(np.mean(self.scores) - reach), float(np.mean(self.scores) + reach)
+
 
 class Lookup(Record):
     """What a threshold at `score` would have flagged."""
@@ -113,6 +125,11 @@ class Roc(Record):
     def curve(self) -> list[Lookup]:
         """A point at every score that a trial reached, lowest first."""
         return [self.lookup(score) for score in sorted({*self.genuine.scores, *self.other.scores})]
+
+    def tpr_at(self, fpr: float) -> float:
+        """The highest TPR of a threshold that flags at most this share of the genuine trials."""
+        first_spared = self.genuine.scores[int(fpr * len(self.genuine.scores))]
+        return bisect_left(self.other.scores, first_spared) / len(self.other.scores)
 
     @property
     def auc(self) -> float:

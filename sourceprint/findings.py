@@ -3,7 +3,7 @@
 Positions are pixels of the picture as a viewer shows it, after its orientation tag.
 """
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import computed_field
 
@@ -107,6 +107,12 @@ Basis = Literal[
     "is_reference",
     "blank",
     "cut_short",
+    # The VGG16 method's own:
+    "told_from_twins",  # match
+    "unlike_and_other_model",  # mismatch
+    "like_the_references",
+    "unlike_the_references",
+    "not_an_original",
 ]
 
 
@@ -114,7 +120,7 @@ class Finding(Claim, Provenance):
     """Whether a camera took a photo.
 
     Attributes:
-        basis: why the verdict is what it is, for programs. All but three are `inconclusive`.
+        basis: why the verdict is what it is, for programs. Most are `inconclusive`.
         expected_score: of a genuine photo in this state.
         size: the probe's `(width, height)`.
         foreign_regions: parts of a matched photo that lack the fingerprint and should have it.
@@ -126,6 +132,22 @@ class Finding(Claim, Provenance):
     patches: tuple[Patch, ...]
     foreign_regions: tuple[Box, ...] = ()
     placement: Placement | None = None
+
+    @classmethod
+    def blank(cls, source: Provenance, size: tuple[int, int], reasons: tuple[str, ...]) -> Self:
+        """For a picture with nothing to measure."""
+        return cls(
+            **dict(source),
+            verdict="inconclusive",
+            basis="blank",
+            reasons=reasons,
+            score=0,
+            expected_score=0,
+            threshold=None,
+            roc=None,
+            size=size,
+            patches=(),
+        )
 
 
 class Candidate(Record):

@@ -36,6 +36,9 @@ METHODS = {
     "fingerprint": Method(
         "camera", "sourceprint.camera.model:Camera", "sourceprint.camera.verification:verify"
     ),
+    "vgg16": Method(
+        "camera", "sourceprint.vgg.model:NetworkCamera", "sourceprint.vgg.verification:verify"
+    ),
     "psinet": Method("printer", "sourceprint.printer.model:PrinterSet"),
 }
 
@@ -54,6 +57,7 @@ class Card(Record):
         version: given by the store when it publishes.
         note: who supplied the sources, in the user's words.
         remarks: what training found that a user should know, in plain sentences.
+        needs: what the model needs besides its archive, in a sentence.
         details: the method's own record, which its model class validates.
     """
 
@@ -67,6 +71,7 @@ class Card(Record):
     note: str = ""
     sources: tuple[Source, ...]
     remarks: tuple[str, ...] = ()
+    needs: str = ""
     calibration: Calibration
     details: dict[str, Any]
 

@@ -49,6 +49,10 @@ class Group:
         )
 
 
+def left_out(name: str, why: str) -> str:
+    return files.printable(f"Left out {name}: {why[0].lower()}{why[1:]}")
+
+
 class Selection:
     """Sorts the files under `paths`. `remarks` gets a sentence for each one that needs it."""
 
@@ -58,7 +62,7 @@ class Selection:
         self._progress = progress
 
     def leave_out(self, name: str, why: str) -> None:
-        self.remarks.append(f"Left out {files.printable(name)}: {why[0].lower()}{why[1:]}")
+        self.remarks.append(left_out(name, why))
 
     def read(self, paths: Iterable[str | Path]) -> list[Reference]:
         """The headers of every usable file. Its name is its path within the folder given."""

@@ -29,7 +29,8 @@ def verify(camera: Camera, picture: Picture, *, deadline: float | None = None) -
     """
     subject = Subject(picture)
     if subject.probe.is_blank:
-        return _blank(camera, picture)
+        source = camera.card.provenance(picture.sha256)
+        return Finding.blank(source, picture.size, wording.blank(camera.card))
     examination = Examination(camera, subject, FALSE_MATCH, deadline)
     if not examination.glance():
         examination.search()
@@ -94,19 +95,4 @@ def _placement(hit: Hit, picture: Picture) -> Placement:
         box=Box(x=left, y=top, width=right - left, height=bottom - top),
         scale=round(hit.scale, 4),
         orientation=shown,
-    )
-
-
-def _blank(camera: Camera, picture: Picture) -> Finding:
-    return Finding(
-        **dict(camera.card.provenance(picture.sha256)),
-        verdict="inconclusive",
-        basis="blank",
-        reasons=wording.blank(camera.card),
-        score=0,
-        expected_score=0,
-        threshold=None,
-        roc=None,
-        size=picture.size,
-        patches=(),
     )

@@ -8,7 +8,7 @@ from sourceprint.models import Card
 from sourceprint.orientation import MIRRORS
 
 SAME_SENSOR_ONLY = "A match shows the same sensor, not when, where or by whom the photo was taken."
-_ASK = "Ask for the original file, sent as a document or by cable so that nothing changes it."
+ASK = "Ask for the original file, sent as a document or by cable so that nothing changes it."
 _TURNS = {3: "turned upside down", 6: "turned a quarter right", 8: "turned a quarter left"}
 
 
@@ -17,7 +17,7 @@ def called(card: Card) -> str:
 
 
 def blank(card: Card) -> tuple[str, ...]:
-    return f"This picture is too small or blank to tell whether {called(card)} took it.", _ASK
+    return f"This picture is too small or blank to tell whether {called(card)} took it.", ASK
 
 
 def edits(hit: Hit, *, tag_explains_turn: bool, orientation: int) -> str:
@@ -55,12 +55,12 @@ def reasons(
             lines.append(
                 f"Its metadata names another model, “{model}”; metadata is easily changed."
             )
-        return *lines, _counted(roc, attempt.score, high=True), SAME_SENSOR_ONLY
+        return *lines, counted(roc, attempt.score, high=True), SAME_SENSOR_ONLY
     lines = _no_match(examination, camera)
     if examination.basis in ("fingerprint_absent", "other_model", "should_have_shown"):
-        lines.append(_counted(roc, attempt.score, high=False))
+        lines.append(counted(roc, attempt.score, high=False))
     elif roc is None:
-        lines.append(_counted(None, attempt.score, high=False))
+        lines.append(counted(None, attempt.score, high=False))
     return tuple(lines)
 
 
@@ -121,7 +121,7 @@ def _no_match(examination: Examination, camera: str) -> list[str]:
                 scores,
                 *edited,
                 "Straightening, lens correction, filters or another lens also hide a fingerprint.",
-                _ASK,
+                ASK,
             ]
         case "other_mode":
             return [
@@ -135,13 +135,13 @@ def _no_match(examination: Examination, camera: str) -> list[str]:
             return [
                 f"{unknown}: it agrees with the fingerprint only along edges or in a few spots, as "
                 "a shared watermark, a shared view or a small pasted piece would.",
-                _ASK,
+                ASK,
             ]
         case "borderline":
             return [
                 f"{unknown}: it shows a hint of the fingerprint, too faint for a match.",
                 scores,
-                _ASK if examination.edited else "More references would settle it.",
+                ASK if examination.edited else "More references would settle it.",
             ]
     if not attempt.sensor.profile.typical_score:
         return [
@@ -150,7 +150,7 @@ def _no_match(examination: Examination, camera: str) -> list[str]:
         ]
     if examination.edited:
         headline = f"{unknown}: this copy is too degraded for the fingerprint to show reliably."
-        return [headline, scores, *edited, _ASK]
+        return [headline, scores, *edited, ASK]
     return [
         f"{unknown}: the fingerprint is too faint to show reliably in a photo like this.",
         scores,
@@ -158,7 +158,7 @@ def _no_match(examination: Examination, camera: str) -> list[str]:
     ]
 
 
-def _counted(roc: Roc | None, score: float, *, high: bool) -> str:
+def counted(roc: Roc | None, score: float, *, high: bool) -> str:
     if roc is None:
         return "No measured rate applies: the camera has no trials that fit this file."
     if high:

@@ -1,11 +1,12 @@
 """The `sourceprint` command. Commands import what they need when they run, so help is quick."""
 
-from sourceprint.cli import camera, demo, models, printer, qr, report, serve, sheet
+from sourceprint.cli import camera, demo, evaluate, models, printer, qr, report, serve, sheet
 from sourceprint.cli.common import new_app, run
 
 app = new_app("Did this camera take this photo? Which printer printed this QR code?")
 app.add_typer(demo.app)
 app.add_typer(serve.app)
+camera.app.add_typer(evaluate.app)
 app.add_typer(camera.app, name="camera")
 printer.app.add_typer(sheet.app)
 app.add_typer(printer.app, name="printer")

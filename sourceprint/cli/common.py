@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
@@ -56,6 +56,12 @@ def add_script(app: typer.Typer, name: str, module: str, summary: str) -> None:
 
 def say(line: str) -> None:
     print(files.printable(line), flush=True)
+
+
+def say_table(*rows: Sequence[str]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
 def warn(line: str) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from sourceprint import files
-from sourceprint.cli.common import new_app, say, warn
+from sourceprint.cli.common import new_app, say, say_table, warn
 from sourceprint.errors import BadInputError, DamagedArchiveError
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def list_models(as_json: Lines = False) -> None:
         for row in rows:
             print(json.dumps(row))
     elif rows:
-        _table(("NAME", "METHOD", "VERSION", "CREATED", "FILES", "STATE"), *map(_cells, rows))
+        say_table(("NAME", "METHOD", "VERSION", "CREATED", "FILES", "STATE"), *map(_cells, rows))
     else:
         say("There are no models yet: `sourceprint camera enroll` makes one.")
 
@@ -88,12 +88,6 @@ def _cells(row: dict[str, Any]) -> tuple[str, ...]:
         str(len(row.get("sources", ())) or ""),
         ", ".join([*states, row["error"]] if "error" in row else states),
     )
-
-
-def _table(*rows: tuple[str, ...]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        say("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
 @app.command()
@@ -154,6 +148,12 @@ def export(
         target.unlink()
         raise
     say(f"Wrote {target}.")
+    _say_needs(store, entry, version)
+
+
+def _say_needs(store: "Store", entry: "Entry", version: int | None) -> None:
+    if needs := store.card(entry, version).needs:
+        say(needs)
 
 
 @app.command("import")
@@ -167,7 +167,8 @@ def import_models(
     store, failed = _store(), False
     for path in _archives(paths):
         try:
-            announce(store.import_archive(path, path.name, force=force))
+            announce(outcome := store.import_archive(path, path.name, force=force))
+            _say_needs(store, store.named(outcome.name, outcome.method), outcome.version)
         except (BadInputError, DamagedArchiveError) as error:
             failed = True
             warn(str(error))
@@ -181,6 +182,19 @@ def _archives(paths: list[Path]) -> Iterator[Path]:
             warn(f"Left out {found.path}: {found.left_out}.")
         else:
             yield Path(found.path)
+
+
+@app.command()
+def weights(
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[FOLDER]", help="Holds them, to avoid the download.")
+    ] = None,
+) -> None:
+    """Install the VGG16 weights that imported models need."""
+    from sourceprint.vgg.weights import IMAGENET, install
+
+    name = install(folder)
+    say(f"Installed {'the ImageNet weights' if name == IMAGENET else f'the weights {name}'}.")
 
 
 @app.command()

@@ -9,9 +9,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from sourceprint.networks import device
 from sourceprint.printer.cutting import Cut
 from sourceprint.printer.details import Epoch
-from sourceprint.printer.network import device
 from sourceprint.progress import Progress, silent
 
 PAPER_EPOCHS = 30

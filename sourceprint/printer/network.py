@@ -8,17 +8,13 @@ from torch.nn import functional
 from torch.nn.utils import fuse_conv_bn_weights
 
 from sourceprint.models import Arrays
+from sourceprint.networks import device, flattened, loaded, quick_dtype
 from sourceprint.printer.details import Architecture
 
 _NARROW, _WIDE = 64, 256
 _POOL, _POOL_STRIDE = 5, 2
 _MAGNIFICATION = 12
 _CACHED_BATCH = 16  # blocks whose feature maps stay in a core's cache
-
-
-def device() -> torch.device:
-    """A CUDA GPU when there is one."""
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
 class _Normed(nn.Module):
@@ -83,19 +79,10 @@ class PSINet(nn.Module):
         return torch.stack([2 * blocks - 1, ink, paper], -1)[:, 0].permute(0, 3, 1, 2)
 
     def arrays(self) -> Arrays:
-        """The weights as one flat array, since an archive holds a file for each."""
-        values = [value.flatten().float() for value in self.state_dict().values()]
-        return {"network": torch.cat(values).cpu().numpy()}
+        return {"network": flattened(self)}
 
     def load(self, arrays: Arrays) -> "PSINet":
-        state = self.state_dict()
-        parts = torch.split(
-            torch.tensor(arrays["network"]), [value.numel() for value in state.values()]
-        )
-        self.load_state_dict(
-            {key: part.view(state[key].shape) for key, part in zip(state, parts, strict=True)}
-        )
-        return self.eval()
+        return loaded(self, arrays["network"])
 
 
 class Frozen:
@@ -108,8 +95,7 @@ class Frozen:
 
     def __init__(self, network: PSINet) -> None:
         self._network = network.to(device()).eval()
-        short = device().type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
-        self._dtype = torch.bfloat16 if short else torch.float32
+        self._dtype = quick_dtype()
         self._first = self._laid_out(*network.first.folded())
         self._bottlenecks = []
         for each in network.bottlenecks:

@@ -85,6 +85,28 @@ LOOKS = {
             "Only a camera original can be called a mismatch.",
         ),
     ),
+    "vgg16": Look(
+        subject=METHODS["vgg16"].subject,
+        title="VGG16 network",
+        steps=(2, 3),
+        readings=("Like the references", "Like the other cameras", "Cannot tell"),
+        score="score",
+        account=(
+            "Camera models differ in how they rebuild colour, sharpen and compress. A neural "
+            "network (VGG16, with a small classifier) was trained to tell patches of the "
+            "reference photos from patches of other cameras’ photos. A patch’s score is its log "
+            "odds of being this camera’s, and the photo takes the score of its most suspect "
+            "patch. Error rates are counted on photos that the network never saw."
+        ),
+        limits=(
+            "The network tells camera models apart better than it tells two units of one model "
+            "apart. Where a sensor fingerprint gives a verdict, that one decides.",
+            "It can learn the scenes or settings of the references in place of the camera, and "
+            "it knows only the other cameras that it was shown.",
+            "It reads a few small patches of a camera original. It says nothing of the rest of "
+            "the photo, and nothing reliable of a resized or recompressed copy.",
+        ),
+    ),
     "psinet": Look(
         subject=METHODS["psinet"].subject,
         title="PSINet",

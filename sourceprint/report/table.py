@@ -76,16 +76,21 @@ def _printable(value: object) -> object:
 
 
 def as_csv(cases: Sequence[Case]) -> bytes:
+    return csv_of(rows(cases))
+
+
+def csv_of(table: Sequence[Row]) -> bytes:
     """UTF-8 with a byte order mark, which spreadsheets need to read names that are not ASCII."""
-    table, text = rows(cases), io.StringIO()
+    text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(table[0])
-    writer.writerows([_cell(value) for value in row.values()] for row in table)
+    writer.writerows([as_cell(value) for value in row.values()] for row in table)
     return text.getvalue().encode("utf-8-sig")
 
 
-def _cell(value: object) -> object:
+def as_cell(value: object) -> object:
     """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{value}"
+    if isinstance(value, str):
+        text = files.printable(value)
+        return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
     return round(value, 6) if isinstance(value, float) else value

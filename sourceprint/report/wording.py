@@ -67,6 +67,28 @@ BASES: dict[Basis, Outcome] = {
     ),
     "blank": Outcome("Inconclusive", "Nothing to measure", "neutral", _NO_EVIDENCE),
     "cut_short": Outcome("Inconclusive", "The search ran out of time", "neutral", _NO_EVIDENCE),
+    "told_from_twins": Outcome(
+        "Match",
+        "Told apart from another unit of its model",
+        "match",
+        "A network is weaker evidence than a fingerprint, and does not vouch for the scene.",
+    ),
+    "unlike_and_other_model": Outcome(
+        "Mismatch", "Unlike the references, and another model", "mismatch", _NOT_A_FAKE
+    ),
+    "like_the_references": Outcome(
+        "Inconclusive",
+        "Like this camera’s model",
+        "neutral",
+        "Do not report this as a likely match: a borrowed photo from the same model looks so too.",
+    ),
+    "unlike_the_references": Outcome(
+        "Inconclusive",
+        "Unlike the references",
+        "neutral",
+        "This is a reason to look further, and no accusation.",
+    ),
+    "not_an_original": Outcome("Inconclusive", "Not a camera original", "neutral", _NO_EVIDENCE),
 }
 _FOREIGN = Outcome(
     "Partial match",
@@ -150,6 +172,12 @@ def heatmap_caption(finding: Finding) -> str:
     if not is_measured(finding):
         return "There is no heatmap, since it would mean nothing for this photo."
     readings = Counter(patch.reading for patch in finding.patches)
+    if finding.method == "vgg16":
+        return (
+            f"Patches: {readings['present']} like the references, {readings['absent']} like the "
+            f"other cameras, {readings['unclear']} in between. The network saw only these "
+            "squares, and the lowest gives the score. Orange does not mark retouching."
+        )
     tally = (
         f"Cells: {readings['present']} present, {readings['absent']} absent, "
         f"{readings['unclear']} too dark, bright, busy or faint to tell alone."
@@ -176,7 +204,7 @@ def blocks_caption(code: printer.CodeFinding) -> str:
 def remarks(card: Card) -> list[str]:
     """The card's remarks, less those that only repeat its list of sources."""
     plain = {f"Used {source.name}." for source in card.sources}
-    return [remark for remark in card.remarks if remark not in plain]
+    return [remark for remark in (*card.remarks, card.needs) if remark and remark not in plain]
 
 
 def percent(share: float) -> str:

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 import torch
 
+from sourceprint.networks import device
 from sourceprint.printer import fitting
 from sourceprint.printer.details import Architecture
-from sourceprint.printer.network import Frozen, PSINet, device
+from sourceprint.printer.network import Frozen, PSINet
 
 
 def test_psinet_has_the_papers_79_000_parameters():

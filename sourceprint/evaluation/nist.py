@@ -1,0 +1,136 @@
+"""The tables of the camera task in NIST's Media Forensics Challenge."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from sourceprint import files
+from sourceprint.errors import BadInputError, TooLargeError
+from sourceprint.evaluation.study import Question, Study
+from sourceprint.report.table import as_cell
+
+MAX_BYTES = 64 * 1024**2  # MFC20's 35,695 training photos take some 3 MB
+_OUTPUT = (
+    "ProbeFileID",
+    "TrainCamID",
+    "OutputProbeMaskFileName",
+    "ConfidenceScore",
+    "ProbeStatus",
+    "ProbeOptOutPixelValue",
+)
+_ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")  # what a spreadsheet makes of a long row of digits
+_ANSWERS = {"y": True, "n": False}
+
+
+def study(
+    index: Path,
+    training: Path,
+    *,
+    reference: Path | None = None,
+    root: Path | None = None,
+    training_root: Path | None = None,
+) -> Study:
+    """The trials of an index table, with their true answers if there is a `reference` table.
+
+    File names count from `root`. It defaults to the folder above `indexes`, as NIST lays out a
+    release, and otherwise to the index's own.
+    """
+    folder = index.absolute().parent
+    root = root or (folder.parent if folder.name.casefold() == "indexes" else folder)
+    found = Study()
+    for camera, within, name in rows(training, "TrainCamID", "FilePath?", "FileName"):
+        found.references.setdefault(camera, []).append(_path(training_root or root, within, name))
+    answers = _answers(reference) if reference else {}
+    trials = {}
+    for probe, name, camera in rows(index, "ProbeFileID", "ProbeFileName", "TrainCamID"):
+        if (probe, camera) in trials:
+            raise BadInputError(f"{index.name} lists the trial {probe}, {camera} twice.")
+        if reference and (probe, camera) not in answers:
+            raise BadInputError(f"{reference.name} lacks the trial {probe}, {camera}.")
+        trials[probe, camera] = Question(
+            probe, _path(root, name), camera, answers.get((probe, camera))
+        )
+    found.questions = list(trials.values())
+    return found
+
+
+def output(questions: Sequence[Question], scores: Sequence[float | None]) -> bytes:
+    """NIST's output table, without masks. A trial that could not be run scores 0: no evidence."""
+    writer = csv.writer(text := io.StringIO(), delimiter="|", lineterminator="\n")
+    writer.writerow(_OUTPUT)
+    for each, score in zip(questions, scores, strict=True):
+        status = "NonProcessed" if score is None else "OptOutLocalization"
+        writer.writerow(map(as_cell, (each.probe, each.camera, "", score or 0.0, status, "")))
+    return text.getvalue().encode()
+
+
+def rows(table: Path, *columns: str) -> list[list[str]]:
+    """These columns of every row that is not empty. One that ends in "?" may be left blank."""
+    try:
+        return _rows(_text(table), columns)
+    except BadInputError as error:
+        raise type(error)(f"{table.name}: {error}") from error
+    except csv.Error as error:
+        raise BadInputError(f"{table.name} cannot be read as a table ({error}).") from error
+
+
+def _text(table: Path) -> str:
+    if len(data := files.read(table)) > MAX_BYTES:
+        raise TooLargeError(f"The table is over the limit of {MAX_BYTES >> 20} MiB.")
+    return str(from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best())
+
+
+def _rows(text: str, columns: Sequence[str]) -> list[list[str]]:
+    names = [each.removesuffix("?") for each in columns]
+    lacking = names
+    for lines in _readings(text):
+        header = [cell.casefold() for cell in next(lines, [])]
+        lacking = min(lacking, [name for name in names if name.casefold() not in header], key=len)
+        if not lacking:
+            places = [header.index(name.casefold()) for name in names]
+            found = [_picked(line, places, columns, len(header)) for line in lines]
+            if not found:
+                raise BadInputError("The table has no rows.")
+            return found
+    raise BadInputError(f"The table has no column {lacking[0]}.")
+
+
+def _readings(text: str) -> Iterator[Iterator[list[str]]]:
+    """The table under each separator. A spreadsheet may also keep whole lines in its first cell."""
+    text = re.sub(r"\Asep=.\r?\n", "", text)
+    for separator in "|,;\t":
+        for whole_lines in (False, True):
+            lines = csv.reader(io.StringIO(text, newline=None), delimiter=separator)
+            split = ("".join(line[:1]).split("|") if whole_lines else line for line in lines)
+            stripped = ([cell.strip() for cell in line] for line in split)
+            yield (line for line in stripped if any(line) and (whole_lines or "|" not in line[0]))
+
+
+def _picked(line: list[str], places: list[int], columns: Sequence[str], width: int) -> list[str]:
+    start = "|".join(line)[:60]
+    if any(line[width:]):
+        raise BadInputError(f"The row “{start}” has more cells than the table has columns.")
+    cells = [line[place] if place < len(line) else "" for place in places]
+    for column, cell in zip(columns, cells, strict=True):
+        if not (cell or column.endswith("?")):
+            raise BadInputError(f"The row “{start}” has no {column}.")
+        if _ROUNDED.fullmatch(cell):
+            raise BadInputError(f"A spreadsheet has rounded a {column} to {cell}: keep it as text.")
+    return cells
+
+
+def _answers(reference: Path) -> dict[tuple[str, str], bool]:
+    answers = {}
+    for probe, camera, target in rows(reference, "ProbeFileID", "TrainCamID", "IsTarget"):
+        if target.casefold() not in _ANSWERS:
+            raise BadInputError(f"{reference.name}: IsTarget must be Y or N, and not “{target}”.")
+        answers[probe, camera] = _ANSWERS[target.casefold()]
+    return answers
+
+
+def _path(root: Path, *parts: str) -> str:
+    return str(root.joinpath(*(each.replace("\\", "/") for each in parts)))

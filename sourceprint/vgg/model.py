@@ -1,0 +1,92 @@
+"""A camera that a network has learnt. Torch is imported when the first photo is scored."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sourceprint.calibration import Roc
+from sourceprint.camera.power import FALSE_ACCUSATION
+from sourceprint.camera.residual import Noise
+from sourceprint.camera.search import FALSE_MATCH
+from sourceprint.errors import DamagedArchiveError
+from sourceprint.models import Arrays, Card, Model
+from sourceprint.vgg.details import ALL_OTHERS, TWINS, Details
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+_LEAST_SPREAD = 0.5  # in log odds: a few held-out photos can agree more closely than new ones will
+
+
+class NetworkCamera(Model):
+    """Its archive holds the classifier, and the backbone only if that was fine-tuned."""
+
+    def __init__(self, card: Card, arrays: Arrays) -> None:
+        super().__init__(card, arrays)
+        self.details = Details.of(card)
+        self.roc = card.calibration.roc(ALL_OTHERS)
+        self.twin_roc = card.calibration.roc(TWINS)
+
+    @cached_property
+    def marks(self) -> Noise:
+        return self.arrays["marks"]
+
+    @cached_property
+    def match_above(self) -> float | None:
+        """A score that rules out the held-out twins, if genuine photos were seen to reach it."""
+        if not (self.roc and self.twin_roc):
+            return None
+        _, highest = self.twin_roc.other.foreseen(FALSE_MATCH, _LEAST_SPREAD)
+        threshold = max(highest, self.roc.other.scores[-1], 0)
+        return round(threshold, 2) if self.roc.genuine.above(threshold).value >= 0.5 else None
+
+    @cached_property
+    def mismatch_below(self) -> float | None:
+        """A score that rules out genuine photos, if other cameras' were seen to fall below it."""
+        if not self.roc:
+            return None
+        lowest, _ = self.roc.genuine.foreseen(FALSE_ACCUSATION, _LEAST_SPREAD)
+        threshold = min(lowest, self.roc.genuine.scores[0], 0)
+        return round(threshold, 2) if self.roc.other.scores[0] < threshold else None
+
+    def roc_for(self, *, same_model: bool) -> Roc | None:
+        return self.twin_roc if same_model and self.twin_roc else self.roc
+
+    def scores(self, patches: NDArray[np.uint8]) -> list[float]:
+        """Each patch's log odds of coming from this camera."""
+        import torch
+
+        from sourceprint.vgg.network import log_odds
+
+        with torch.no_grad():
+            return log_odds(self._logits(torch.from_numpy(patches))).tolist()
+
+    @cached_property
+    def _logits(self) -> Callable[["Tensor"], "Tensor"]:
+        from sourceprint.networks import device, loaded
+        from sourceprint.vgg.network import Backbone, Frozen, Head, shared
+
+        recipe = self.details.recipe
+        try:
+            if recipe.fine_tune:
+                backbone = Frozen(loaded(Backbone(paper=recipe.paper), self.arrays["backbone"]))
+            else:
+                backbone = shared(self.details.backbone, paper=recipe.paper)
+            head = loaded(Head(backbone.width, self.details.outputs), self.arrays["head"])
+        except (KeyError, RuntimeError) as error:
+            raise DamagedArchiveError(f"The network of “{self.card.name}” is damaged.") from error
+        head.to(device())
+        return lambda patches: head(backbone(patches))
+
+    def objection_to(self, successor: Self) -> str | None:
+        if successor.details.model.casefold() != self.details.model.casefold():
+            return "Its references come from a different camera model."
+        if self.match_above is not None and successor.match_above is None:
+            return "It does not tell this camera from other units of its model."
+        before, after = (each.roc.auc if each.roc else 0 for each in (self, successor))
+        if after < before - 0.05:
+            return f"It does worse on its test photos: an AUC of {after:.2f}, not {before:.2f}."
+        return None

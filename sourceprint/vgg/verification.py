@@ -1,0 +1,77 @@
+"""Did this camera take this photo? What a network's score can and cannot say."""
+
+import numpy as np
+
+from sourceprint.calibration import decide
+from sourceprint.camera import wording as camera_wording
+from sourceprint.camera.metadata import Shot
+from sourceprint.camera.residual import Noise
+from sourceprint.findings import Basis, Finding, Patch
+from sourceprint.images import Picture
+from sourceprint.vgg import patches, wording
+from sourceprint.vgg.model import NetworkCamera
+from sourceprint.vgg.photos import is_blank, layout, marks_of, same_exposure
+
+_DECIDED = 1  # log odds beyond which a patch is coloured
+
+
+def verify(camera: NetworkCamera, picture: Picture, *, deadline: float | None = None) -> Finding:
+    """The verdict, with its reasons, rates and heatmap. It is too quick to need the `deadline`.
+
+    Raises:
+        BadInputError: the picture cannot be decoded.
+    """
+    details, shot, pixels = camera.details, Shot.of(picture), picture.stored_rgb()
+    if min(picture.size) < patches.SIDE or is_blank(pixels):
+        return Finding.blank(
+            camera.card.provenance(picture.sha256), picture.size, camera_wording.blank(camera.card)
+        )
+    count = details.recipe.patches
+    scores = [round(each, 2) for each in camera.scores(patches.cut(pixels, count))]
+    score = min(scores)
+    other_model = shot.names_another_model_than(details.model)
+    alike = layout(picture.size, shot) in details.layouts and not other_model
+    reference = _reference(camera, picture.sha256, marks_of(pixels))
+    verdict = decide(
+        score,
+        match_above=camera.match_above if alike else None,
+        # A new scene can lower a genuine photo's score, so the file must bear the network out.
+        mismatch_below=camera.mismatch_below if other_model and not shot.edited else None,
+    )
+    basis: Basis
+    if reference:
+        verdict, basis = "inconclusive", "is_reference"
+    elif shot.edited and not alike:
+        basis = "not_an_original"
+    elif verdict == "inconclusive":
+        basis = "like_the_references" if score > 0 else "unlike_the_references"
+    else:
+        basis = "told_from_twins" if verdict == "match" else "unlike_and_other_model"
+    measured = basis not in ("is_reference", "not_an_original")
+    roc = camera.roc_for(same_model=not other_model) if measured else None
+    return Finding(
+        **dict(camera.card.provenance(picture.sha256)),
+        verdict=verdict,
+        basis=basis,
+        reasons=wording.reasons(camera, basis, shot, score, roc, reference),
+        score=score,
+        expected_score=round(float(np.median(camera.roc.genuine.scores)), 2) if camera.roc else 0,
+        threshold=camera.match_above,
+        roc=roc,
+        size=picture.size,
+        patches=tuple(
+            Patch(
+                **dict(box),
+                score=each,
+                reading="unclear" if abs(each) < _DECIDED else "present" if each > 0 else "absent",
+            )
+            for box, each in zip(patches.boxes(picture, count), scores, strict=True)
+        ),
+    )
+
+
+def _reference(camera: NetworkCamera, sha256: str, marks: Noise) -> str | None:
+    """The reference that the probe is, or copies."""
+    copies = same_exposure(marks[None], camera.marks)[0]
+    sources = zip(camera.card.sources, copies, strict=True)
+    return next((each.name for each, same in sources if same or each.sha256 == sha256), None)

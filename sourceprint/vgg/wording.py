@@ -1,0 +1,126 @@
+"""The sentences of a network's finding, and of its card. A finding's first can be quoted alone."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from sourceprint.calibration import Roc
+from sourceprint.camera.metadata import Shot
+from sourceprint.camera.wording import ASK, SAME_SENSOR_ONLY, called, counted
+from sourceprint.findings import Basis
+from sourceprint.vgg.model import NetworkCamera
+from sourceprint.vgg.photos import SHARES, Photo
+
+_FINGERPRINT = "The sensor fingerprint is the stronger test: enroll the camera by that method too."
+
+
+def reasons(
+    camera: NetworkCamera,
+    basis: Basis,
+    shot: Shot,
+    score: float,
+    roc: Roc | None,
+    reference: str | None,
+) -> tuple[str, ...]:
+    name, count = called(camera.card), camera.details.recipe.patches
+    unsure = f"We cannot tell whether {name} took this photo"
+    scored = (
+        f"It scores {score:.1f}"
+        f"{f', the lowest of its {count} patches' if count > 1 else ' on its central patch'}: "
+        "above 0, a patch is more like the references than like the other cameras in training."
+    )
+    match basis:
+        case "is_reference":
+            return (
+                f"This photo proves nothing about {name}: it is the reference “{reference}”, or a "
+                "copy of it.",
+            )
+        case "not_an_original":
+            return (
+                f"{unsure}: the file {shot.edited}, and the network knows only camera originals.",
+                scored,
+                "Resizing or saving again changes that score, so no measured rate applies.",
+                ASK,
+            )
+        case "told_from_twins":
+            return (
+                f"This photo matches {name}, by a network that tells its photos from those of "
+                "another unit of the same model.",
+                scored,
+                counted(roc, score, high=True),
+                "A unit that was not among the others, or the same kind of scene, could pass too.",
+                _FINGERPRINT,
+                SAME_SENSOR_ONLY,
+            )
+        case "unlike_and_other_model":
+            return (
+                f"This photo does not match {name}: the network finds it unlike the references, "
+                f"and the file names another model, “{shot.model}”.",
+                scored,
+                counted(roc, score, high=False),
+            )
+        case "like_the_references":
+            return (
+                f"{unsure}: it looks like the references, as a photo from any camera of that "
+                "model might.",
+                scored,
+                counted(roc, score, high=True),
+                _on_matches(camera),
+                _FINGERPRINT,
+            )
+    other_model = shot.names_another_model_than(camera.details.model)
+    return (
+        f"{unsure}: it looks unlike the references, as a new scene or setting also can.",
+        scored,
+        counted(roc, score, high=False),
+        *([f"Its metadata names another model, “{shot.model}”."] if other_model else []),
+        _on_mismatches(camera),
+        _FINGERPRINT,
+    )
+
+
+def training(
+    camera: NetworkCamera, own: Sequence[Photo], foreign: Sequence[Photo], epoch: int
+) -> list[str]:
+    def shares(photos: Sequence[Photo]) -> str:
+        parts = Counter(each.part for each in photos)
+        return ":".join(str(parts[part]) for part in SHARES)
+
+    lines = [
+        f"Split for training, validation and test: references {shares(own)}, others "
+        f"{shares(foreign)}. Epoch {epoch} of {camera.details.recipe.epochs} validated best."
+    ]
+    if copies := len([*own, *foreign]) - len({each.exposure for each in [*own, *foreign]}):
+        lines.append(f"Copies of another photo, kept on its side of the split: {copies}.")
+    for roc, whom in ((camera.roc, "all others"), (camera.twin_roc, "units of the same model")):
+        if roc:
+            lines.append(
+                f"Against {whom}, the AUC is {roc.auc:.2f}, from {roc.genuine.photos} genuine and "
+                f"{roc.other.photos} other test photos."
+            )
+    return [*lines, _on_matches(camera), _on_mismatches(camera)]
+
+
+def _on_matches(camera: NetworkCamera) -> str:
+    if camera.match_above is not None:
+        return (
+            f"A match needs a score above {camera.match_above:.1f}, and a file with the size and "
+            "layout of the references."
+        )
+    if camera.twin_roc:
+        return (
+            "This model cannot give a match: its test photos from another unit of the same model "
+            f"({camera.twin_roc.other.photos}) are too few, or score too close to this camera’s."
+        )
+    return "This model cannot give a match: it was tested on no other unit of the same model."
+
+
+def _on_mismatches(camera: NetworkCamera) -> str:
+    if camera.mismatch_below is None:
+        return (
+            "This model cannot give a mismatch: its genuine test photos are too few, or score too "
+            "close to other cameras’."
+        )
+    return (
+        f"A mismatch needs a score below {camera.mismatch_below:.1f}, and an original that names "
+        "another model."
+    )
