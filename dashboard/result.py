@@ -13,6 +13,24 @@ from . import page
 
 _OPACITY = 55
 _TALLEST = 32  # rem
+# The browser moves it alone: it sets a variable, which style.css applies to the figure.
+_SLIDER = f"""
+<div class="sp-opacity">
+  <label for="sp-opacity">Heatmap opacity (0 shows the picture alone)</label>
+  <input id="sp-opacity" type="range" min="0" max="100" step="5"><span aria-hidden="true"></span>
+</div>
+<script>
+  for (const slider of document.querySelectorAll(".sp-opacity input")) {{
+    const style = document.documentElement.style;
+    slider.value = parseInt(style.getPropertyValue("--sp-opacity") || "{_OPACITY}");
+    slider.oninput = () => {{
+      slider.nextElementSibling.textContent = slider.value + "%";
+      style.setProperty("--sp-opacity", slider.value + "%");
+    }};
+    slider.oninput();
+  }}
+</script>
+"""
 
 
 def show(case: Case, exhibit: Exhibit) -> None:
@@ -60,22 +78,11 @@ def _framed(figure: go.Figure, preview: Preview, key: str, description: str) -> 
         page.chart(figure, key, zoom=True, height="stretch", alt=description)
 
 
-@st.fragment
 def _heatmap(exhibit: Exhibit) -> None:
-    figure = figures.heatmap(exhibit, st.session_state.get("opacity", _OPACITY) / 100)
-    _framed(figure, exhibit.preview, "heatmap", exhibit.caption)
+    _framed(figures.heatmap(exhibit, _OPACITY / 100), exhibit.preview, "heatmap", exhibit.caption)
     page.draw("legend", exhibit)
     if exhibit.patches:
-        st.slider(
-            "Heatmap opacity (0 shows the picture alone)",
-            0,
-            100,
-            _OPACITY,
-            5,
-            "%d%%",
-            key="opacity",
-            width=320,
-        )
+        st.html(_SLIDER, unsafe_allow_javascript=True)
 
 
 @st.fragment

@@ -16,13 +16,17 @@ _GRID = "#e6e9ee"
 _FONT = {"color": INK, "family": "Source Sans, sans-serif", "size": 14}
 
 
-def _picture(source: str, size: tuple[int, int]) -> go.Figure:
+def _picture(source: str, size: tuple[int, int], cover: str | None = None) -> go.Figure:
     width, height = size
-    image = {"source": source, "xref": "x", "yref": "y", "x": 0, "y": 0, "layer": "below"}
+    place = {"xref": "x", "yref": "y", "y": 0, "sizex": width, "sizey": height}
+    image = place | {"layer": "below", "sizing": "stretch"}
+    images = [image | {"source": source, "x": 0}]
+    if cover:  # hung from the other corner, since Plotly draws one image for each position
+        images.append(image | {"source": cover, "x": width, "xanchor": "right"})
     axis = {"visible": False, "constrain": "domain"}
     layout = {
         "template": "none",
-        "images": [image | {"sizex": width, "sizey": height, "sizing": "stretch"}],
+        "images": images,
         "xaxis": axis | {"range": [0, width], "constraintoward": "left"},
         "yaxis": axis | {"range": [height, 0], "scaleanchor": "x"},
         "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
@@ -34,9 +38,12 @@ def _picture(source: str, size: tuple[int, int]) -> go.Figure:
 
 
 def heatmap(exhibit: Exhibit, opacity: float) -> go.Figure:
-    """Each patch in its band's colour over the picture, with foreign regions outlined."""
+    """Each patch in its band's colour over the picture, with foreign regions outlined.
+
+    A grey copy covers the picture, so that a page can show either without a new figure.
+    """
     preview, patches, look = exhibit.preview, exhibit.patches, exhibit.look
-    figure = _picture(preview.grey if patches and opacity else preview.source, preview.size)
+    figure = _picture(preview.source, preview.size, preview.grey if patches else None)
     if patches:
         figure.add_trace(_cells(patches, look, opacity))
     if unclear := [patch for patch in patches if look.bands[look.band(patch)].hatched]:
