@@ -1,5 +1,7 @@
 """What the web server needs before the first visit: the theme, headers and a last resort."""
 
+import gc
+
 import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
@@ -36,6 +38,9 @@ for _name, _value in _THEME.items():
     config.set_option(f"theme.{_name}", _value)
 # A table's own export would hand a spreadsheet file names that it runs as formulas.
 config.set_option("client.disableDataExport", True)
+# Streamlit collects garbage after every run, and holds up the page meanwhile. What has been
+# imported by now is most of what it would walk, and is never freed.
+gc.freeze()
 
 
 def _private(app: ASGIApp) -> ASGIApp:
