@@ -32,7 +32,7 @@ Program = TorchServe | Dashboard
 _TICK = 0.5
 _SILENCE = 120  # seconds without an answer, after which a program counts as hung
 _RESTART_GAP = 5
-_FIRST_REGISTRATION = 12  # seconds; a store too large for that is finished while serving
+_FIRST_REGISTRATION = 3  # seconds; a store too large for that is finished while serving
 _LOW_SPACE = 16 * 1024**2
 
 
