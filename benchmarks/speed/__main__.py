@@ -4,15 +4,17 @@ import argparse
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from ..devices import Device
 from . import commands, library, rival
 from .browsing import Dashboard
 from .inputs import Inputs
-from .jobs import COMMAND, DASHBOARD, INTERFACES, JOBS, LIBRARY, PEER, START, TORCHSERVE, Job
-from .measuring import CORES, Measure, apart
+from .jobs import COMMAND, DASHBOARD, IMPORT, INTERFACES, JOBS, LIBRARY, PEER, TORCHSERVE, Job
+from .measuring import CORES, Measure, Runs, apart
 from .served import Server
 from .targets import TARGETS, Row, judge
 
@@ -48,9 +50,10 @@ class Bench:
         if interface in (LIBRARY, COMMAND):
             self._server.stop()
         home = self._inputs.home(job)
-        if interface == LIBRARY:
-            return commands.importing() if job == START else apart(library.measure, job, runs, home)
-        through = {
+        if job == IMPORT:
+            return commands.importing()
+        through: dict[str, Callable[[Job, Runs, Path], Measure]] = {
+            LIBRARY: partial(apart, library.measure),
             COMMAND: commands.measure,
             TORCHSERVE: self._server.measure,
             DASHBOARD: self._dashboard.measure,

@@ -10,7 +10,7 @@ from playwright.sync_api import BrowserContext, Page, WebSocket
 
 from tests.browser.chromium import launched
 
-from .jobs import START, Job, verdicts
+from .jobs import PAGE, Job, verdicts
 from .measuring import Measure, Runs, Work, timed_on
 from .served import Server
 
@@ -53,7 +53,7 @@ class _Visit:
 
     def prepare(self, files: list[Path]) -> Work:
         """Every run has a session of its own, so that no answer is remembered."""
-        if self._job == START:
+        if self._job == PAGE:
             return self._open
         self._open()
         self._settle()

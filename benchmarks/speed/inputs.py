@@ -46,11 +46,11 @@ class Inputs:
             "many": partial(_photograph, _SMALL, range(100)),
             "small probes": partial(_photograph, _SMALL, range(100, 105)),
             "large": partial(_photograph, _LARGE, range(5)),
-            "large probes": partial(_photograph, _LARGE, range(100, 102)),
+            "large probe": partial(_photograph, _LARGE, range(100, 101)),
             "genuine copy": partial(_edit, "cropped", own[0]),
             "borrowed copy": partial(_edit, "cropped-shrunk", borrowed[0]),
             "scanned": partial(_first_page, data / "qr" / "scans"),
-            "printers": simulation.write_training_set,
+            "printers": partial(simulation.write_training_set, printers=simulation.SMALL_SET[:2]),
         }
         for count in (1, 10, 100):
             self._makers |= {
@@ -71,6 +71,7 @@ class Inputs:
         files = self.files(job.files)
         if not job.take:
             return [files]
+        files = files * 2 if len(files) == job.take else files
         return [files[at : at + job.take] for at in range(0, len(files), job.take)]
 
     def home(self, job: Job) -> Path:

@@ -34,48 +34,57 @@ class Job(NamedTuple):
 
 _LOCAL, _API, _NO_API = ALL[:2], ALL[:3], (LIBRARY, COMMAND, DASHBOARD)
 
-START = Job("start-up", "import, `--help`, `serve` or the first page", ALL)
-FIRST = Job("start-up", "the first upload, 12 MP", (DASHBOARD,), "one", "real", "match")
+IMPORT, HELP, SERVE, PAGE = (
+    Job("start-up", label, (interface,))
+    for interface, label in zip(ALL, ("import", "`--help`", "`serve`", "first page"), strict=True)
+)
+FIRST = Job("start-up", "first upload, 12 MP", (DASHBOARD,), "one", "real", "match")
 ENROLL = Job("enroll", "10 × 12 MP", (PEER, *_NO_API), "real", "real")
 OTHER = Job("enroll", "10 × 12 MP, the other camera", (), "other", "other")
 ENROLL_10 = Job("enroll", "10 × 1 MP, simulated", (PEER, *_LOCAL), "small", "small")
 ENROLL_100 = Job("enroll", "100 × 1 MP, simulated", (LIBRARY,), "many", "many")
 ENROLL_LARGE = Job("enroll", "5 × 50 MP, simulated", (LIBRARY,), "large", "large")
-TRAIN = Job("train", "3 printers × 24 codes, simulated", _NO_API, "printers", "printers")
+TRAIN = Job("train", f"2 printers, {STEPS} steps, simulated", _LOCAL, "printers", "printers")
 MAKERS = {job.model: job for job in (ENROLL, OTHER, ENROLL_10, ENROLL_LARGE, TRAIN)}
 
 CHECK = Job("verify", "12 MP original", INTERFACES, "genuine", "real", "match", 1)
-_CHECK = CHECK._replace(through=ALL, like=CHECK)
+_CHECK = CHECK._replace(through=_API, like=CHECK)
 _SIMULATED = CHECK._replace(label="1 MP, simulated", files="small probes", model="small")
 BORROWED = _CHECK._replace(label="12 MP, another camera’s", files="borrowed", expects="mismatch")
-BATCH_10, BATCH_100 = (
-    _CHECK._replace(label=f"{count} × 12 MP", files=f"{count} photos", take=0)
-    for count in (10, 100)
-)
+BATCH_100 = _CHECK._replace(label="100 × 12 MP", files="100 photos", take=0)
+BATCH_10 = BATCH_100._replace(label="10 × 12 MP", files="10 photos", through=ALL)
 NO_TORCH = Job("imports", "enroll and verify, 1 MP", (COMMAND,), "small", expects="no torch")
 SLIDER = Job("slider", "heatmap opacity", (DASHBOARD,), "one", "real", "no request")
-VAIN = Job("search", "a foreign crop, shrunk", ALL, "borrowed copy", "real", "no match", like=CHECK)
+SEARCH = Job("search", "a crop", ALL, "genuine copy", "real", "match", like=CHECK)
+VAIN = SEARCH._replace(
+    label="another camera’s crop, shrunk",
+    through=(LIBRARY,),
+    files="borrowed copy",
+    expects="no match",
+)
 IDENTIFY = Job("identify", f"12 MP among {CROWD}", ALL, "genuine", "", "match", 1, crowded=True)
 EXTRACT_1, EXTRACT_10, EXTRACT_100 = (
-    Job("extract", f"{n}-page scan, simulated", _API, f"{n} printed", expects=f"{n} found")
-    for n in (1, 10, 100)
+    Job("extract", f"{n}-page scan, simulated", via, f"{n} printed", expects=f"{n} found")
+    for n, via in ((1, _API), (10, _API), (100, _LOCAL))
 )
 PRINTER_1, PRINTER_10, PRINTER_100 = (
-    Job("printer", f"{n}-page scan, simulated", ALL, f"{n} printed", "printers", f"{n} found")
-    for n in (1, 10, 100)
+    Job("printer", f"{n}-page scan, simulated", via, f"{n} printed", "printers", f"{n} found")
+    for n, via in ((1, ALL), (10, ALL), (100, (LIBRARY, DASHBOARD)))
 )
 REPORT_10 = Job("report", "10 × 12 MP", _NO_API, "10 photos", "real")
 REPORT_100 = Job("report", "100 × 12 MP", (COMMAND,), "100 photos", "real")
 
 JOBS = (
-    *(START, FIRST, ENROLL, ENROLL_10, ENROLL_100, ENROLL_LARGE, TRAIN),
+    *(IMPORT, HELP, SERVE, PAGE, FIRST),
+    *(ENROLL, ENROLL_10, ENROLL_100, ENROLL_LARGE, TRAIN),
+    TRAIN._replace(label="2 printers, default steps, simulated", through=(DASHBOARD,)),
     _SIMULATED,
     CHECK,
-    _SIMULATED._replace(label="50 MP, simulated", files="large probes", model="large"),
+    _SIMULATED._replace(label="50 MP, simulated", files="large probe", model="large", through=ALL),
     *(BORROWED, BATCH_10, BATCH_100, NO_TORCH),
     CHECK._replace(feature="heatmap", through=(DASHBOARD,)),
     SLIDER,
-    VAIN._replace(label="a cropped copy", files="genuine copy", expects="match"),
+    SEARCH,
     VAIN,
     Job("compare", "2 × 12 MP", ALL, "pairs", expects="match", take=2),
     EXTRACT_1._replace(label="1-page office scan", files="scanned"),

@@ -54,7 +54,7 @@ TARGETS = (
     _longer(f"Identify among {jobs.CROWD}: single checks", (jobs.IDENTIFY, LIBRARY), _ONE, 10),
     _longer("A search that finds nothing: peer checks", (jobs.VAIN, LIBRARY), _PEERS, 2),
     _within("One photo from a cold command", jobs.CHECK, COMMAND, 1.5),
-    _within("`--help`", jobs.START, COMMAND, 0.3),
+    _within("`--help`", jobs.HELP, COMMAND, 0.3),
     Target("The fingerprint’s commands import no torch", ((jobs.NO_TORCH, COMMAND),)),
     _within("Upload to verdict on screen", jobs.CHECK, DASHBOARD, 2),
     Target("The slider makes no request", ((jobs.SLIDER, DASHBOARD),)),
