@@ -12,7 +12,7 @@ from sourceprint.report.cases import Case
 from sourceprint.report.wording import count
 from sourceprint.store import Entry
 
-from . import checks, page, result
+from . import both, checks, page, result
 
 
 def show(cases: Sequence[Case], model: Entry) -> None:
@@ -23,7 +23,9 @@ def show(cases: Sequence[Case], model: Entry) -> None:
         page.error(case.error, case.file)
     for note in case.notes:
         page.draw("notice", note, title=f"{case.file}:")
-    if exhibit:
+    if exhibit and case.second_opinion:
+        both.show(case, exhibit, case.second_opinion)
+    elif exhibit:
         result.show(case, exhibit)
     if any(each.provenance for each in cases):
         downloads(cases)

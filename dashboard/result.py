@@ -43,7 +43,7 @@ def show(case: Case, exhibit: Exhibit) -> None:
         with middle[0]:
             page.section(f"Page {sheet.number}")
             figure = figures.page(sheet, exhibit.number)
-            _framed(figure, sheet.preview, "page", "The page, with each code outlined")
+            framed(figure, sheet.preview, "page", "The page, with each code outlined")
     with right:
         page.section("Why")
         if exhibit.claim:
@@ -69,7 +69,7 @@ def show(case: Case, exhibit: Exhibit) -> None:
     page.draw("identity", case, exhibit)
 
 
-def _framed(figure: go.Figure, preview: Preview, key: str, description: str) -> None:
+def framed(figure: go.Figure, preview: Preview, key: str, description: str) -> None:
     """A figure over a picture, which keeps the picture's shape at any width."""
     width, height = preview.size
     shape = f"aspect-ratio: {width} / {height}; max-width: {_TALLEST * width / height:.1f}rem"
@@ -79,7 +79,7 @@ def _framed(figure: go.Figure, preview: Preview, key: str, description: str) -> 
 
 
 def _heatmap(exhibit: Exhibit) -> None:
-    _framed(figures.heatmap(exhibit, _OPACITY / 100), exhibit.preview, "heatmap", exhibit.caption)
+    framed(figures.heatmap(exhibit, _OPACITY / 100), exhibit.preview, "heatmap", exhibit.caption)
     page.draw("legend", exhibit)
     if exhibit.patches:
         st.html(_SLIDER, unsafe_allow_javascript=True)

@@ -40,3 +40,11 @@ def references(tmp_path_factory):
         return folder
 
     return folder_of
+
+
+@pytest.fixture(scope="session")
+def vgg_weights(tmp_path_factory):
+    """A folder that stands in for the download."""
+    from networks import write_weights
+
+    return write_weights(tmp_path_factory.mktemp("weights"))

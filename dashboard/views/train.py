@@ -12,6 +12,7 @@ from sourceprint.jobs import Job, Upload
 from sourceprint.models import METHODS, Subject
 from sourceprint.qr.sheet import PAPERS, make_sheets
 from sourceprint.report.methods import LOOKS
+from sourceprint.vgg.details import PATCH_COUNTS
 
 from .. import inputs, job_list, page
 
@@ -84,22 +85,36 @@ def _camera(key: str) -> None:
     note = _note(key)
     methods = [each for each, method in METHODS.items() if method.subject == "camera"]
     with st.expander("More options"):
-        others = st.file_uploader(
-            "Photos from other cameras, for error rates measured on real photos",
-            accept_multiple_files=True,
-            key=f"others-{key}",
-        )
-        method = None
-        if len(methods) > 1:
-            method = st.selectbox("Method", methods, format_func=lambda each: LOOKS[each].title)
+        method = st.selectbox("Method", methods, format_func=lambda each: LOOKS[each].title)
+        recipe = _network_options() if method == "vgg16" else []
+        others = inputs.uploads("Photos from other cameras, or a zip of them", f"others-{key}")
+        st.caption("With these, error rates are measured on real photos.")
+    inputs.show_left_out(others)
     jobs = page.visitor().jobs()
     _start(
         "Enroll the camera",
         lambda: jobs.enroll_camera(
-            name, _read(picked.kept), others=_read(others), note=note, method=method
+            name,
+            _read(picked.kept),
+            others=_read(others.kept),
+            note=note,
+            method=method,
+            recipe=recipe,
         ),
         name,
     )
+
+
+def _network_options() -> list[str]:
+    with st.container():
+        st.caption(
+            "The network tells camera models apart better than it tells two cameras of one model "
+            "apart. It needs eight references and eight photos from other cameras, and the server "
+            "downloads its weights (553 MB) the first time."
+        )
+        patches = st.radio("Patches in each photo", PATCH_COUNTS, index=1, horizontal=True)
+        tuned = st.checkbox("Fine-tune the whole network (hours without a GPU)")
+    return [f"--patches={patches}", *(["--fine-tune"] if tuned else [])]
 
 
 def _printers(key: str) -> None:

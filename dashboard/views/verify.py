@@ -1,8 +1,13 @@
 """Did this camera take this photo?"""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
+
+from sourceprint.report.cases import Case
+from sourceprint.store import Entry
 
 from .. import batch, checks, inputs, page
 
@@ -14,12 +19,13 @@ def show() -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
         camera = inputs.model(cameras, "camera", "Camera")
+        network = _network_beside(camera, cameras) if camera else None
     with right:
         picked = inputs.uploads("Photos", "photos")
     inputs.show_left_out(picked)
     if camera and picked.kept:
-        question = ("verify", camera.name, camera.method)
-        batch.show(checks.each(question, picked.kept, partial(checks.photo, camera)), camera)
+        question = ("verify", camera.name, camera.method, bool(network))
+        batch.show(checks.each(question, picked.kept, partial(_ask, camera, network)), camera)
         return
     checks.forget()
     if picked.kept:
@@ -31,3 +37,19 @@ def show() -> None:
             "The file straight from the camera gives the firmest answer. Shrunk, cropped and "
             "turned copies often work too. Uploads are not kept.",
         )
+
+
+def _network_beside(camera: Entry, cameras: Sequence[Entry]) -> Entry | None:
+    """The camera's VGG16 model, if the visitor wants its answer beside the fingerprint's."""
+    network = next((e for e in cameras if (e.name, e.method) == (camera.name, "vgg16")), None)
+    if camera.method != "fingerprint" or not network:
+        return None
+    wanted = st.toggle("Show both methods side by side", key="both", bind="query-params")
+    return network if wanted else None
+
+
+def _ask(camera: Entry, network: Entry | None, file: str, data: bytes) -> Case:
+    case = checks.photo(camera, file, data)
+    if network is None:
+        return case
+    return replace(case, second_opinion=checks.photo(network, file, data).exhibits[0])

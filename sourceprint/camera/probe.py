@@ -36,15 +36,19 @@ class Probe:
         self.part = part
         self.origin = origin
         self.size = size_of(luma)
+        self._quick: Noise | None = None
         self._rungs: dict[int, Noise] = {}
 
-    @cached_property
+    @property
     def is_blank(self) -> bool:
         return min(self.size) < SMALLEST or int(np.ptp(self.luma[::3])) < 2
 
-    @cached_property
+    @property
     def quick(self) -> Noise:
-        return residual.quick(self.luma)
+        # Not a `cached_property`, whose one lock in Python 3.11 would make threads take turns.
+        if self._quick is None:
+            self._quick = residual.quick(self.luma)
+        return self._quick
 
     def careful(self, longest: float = math.inf) -> Noise:
         """The careful residual of the picture shrunk to about `longest`, and never enlarged."""

@@ -20,7 +20,7 @@ from sourceprint.errors import BadInputError
 from sourceprint.home import private_folder
 from sourceprint.images import Grey, Picture
 from sourceprint.orientation import orient
-from sourceprint.parallel import Item, Result, in_order
+from sourceprint.parallel import Item, Result, cores, in_order
 
 FEWEST_REFERENCES = 5
 SMALLEST_REFERENCE = 256  # pixels on the shorter side
@@ -32,7 +32,7 @@ def in_parallel(
     work: Callable[[Item], Result], items: Sequence[Item], size: Size
 ) -> Iterator[Result]:
     """`work` on each item in order, on as many cores as pictures of `size` leave memory for."""
-    threads = max(min(os.cpu_count() or 1, _PIXELS_AT_ONCE // (size[0] * size[1])), 1)
+    threads = max(min(cores(), _PIXELS_AT_ONCE // (size[0] * size[1])), 1)
     return in_order(work, items, threads)
 
 

@@ -34,7 +34,7 @@ add_script(
     app,
     "enroll",
     "sourceprint.training.enroll_camera",
-    "Learn a camera's fingerprint from its photos, and publish it.",
+    "Learn a camera from its photos, and publish it.",
 )
 
 Resume = Annotated[

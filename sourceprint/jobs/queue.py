@@ -40,12 +40,13 @@ class Jobs:
         *,
         others: Sequence[Upload] = (),
         note: str = "",
-        method: str | None = None,
+        method: str = "fingerprint",
+        recipe: Sequence[str] = (),
     ) -> Job:
-        """Queue `sourceprint camera enroll`."""
+        """Queue `sourceprint camera enroll`. `recipe` holds the method's own options."""
         with self._draft(name, photos, note) as draft:
             lay_out(photos, draft.uploads / "photos")
-            options = [f"--note={note}", *([f"--method={method}"] if method else [])]
+            options = [f"--note={note}", f"--method={method}", *recipe]
             if others:
                 lay_out(others, draft.uploads / "others")
                 options.append("--others=others")

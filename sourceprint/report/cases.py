@@ -104,6 +104,7 @@ class Case:
 
     Attributes:
         notes: what concerns the file as a whole.
+        second_opinion: the network's answer, where a page shows it beside the fingerprint's.
         private: its GPS position and serial numbers, which a report shows only when asked.
     """
 
@@ -113,6 +114,7 @@ class Case:
     notes: Sequence[str] = ()
     provenance: Provenance | None = None
     sheets: Sequence[Sheet] = ()
+    second_opinion: Exhibit | None = None
     private: Mapping[str, str] = field(default_factory=dict)
 
 

@@ -44,7 +44,7 @@ class _Header(Record):
     software: str = __version__
     command: str
     cameras: tuple[_Camera, ...]
-    damaged: tuple[str, ...]
+    unsearched: tuple[str, ...]
 
     @classmethod
     def of(cls, question: Question) -> Self:
@@ -57,8 +57,9 @@ class _Header(Record):
             )
             for card in (camera.card for camera in question.cameras)
         )
-        damaged = tuple(map(str, question.damaged))
-        return cls(command=question.command, cameras=tuple(cameras), damaged=damaged)
+        return cls(
+            command=question.command, cameras=tuple(cameras), unsearched=tuple(question.unsearched)
+        )
 
     def difference(self, now: Self) -> str | None:
         """Why answers under this header do not serve `now`, as the end of "the file ..."."""
@@ -79,7 +80,11 @@ class _Header(Record):
                 return f"belongs to version {old.version} of “{old.name}”, not {new.version}"
             if old.card != new.card:
                 return f"belongs to another enrollment of “{old.name}”"
-        return None if self.damaged == now.damaged else "was written with other archives damaged"
+        return (
+            None
+            if self.unsearched == now.unsearched
+            else "was written when other cameras could be searched"
+        )
 
 
 class Journal:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Self
 
 from sourceprint import __version__, models
-from sourceprint.errors import DamagedArchiveError, SourceprintError
+from sourceprint.errors import SourceprintError
 from sourceprint.models import Arrays, Card
 from sourceprint.screening.question import Answer, Command, Question
 
@@ -16,13 +16,13 @@ class Parcel:
 
     command: Command
     cameras: tuple[tuple[Card, Arrays], ...]
-    damaged: tuple[DamagedArchiveError, ...]
+    unsearched: tuple[str, ...]
     software: str = __version__
 
     @classmethod
     def of(cls, question: Question) -> Self:
         cameras = tuple((camera.card, dict(camera.arrays)) for camera in question.cameras)
-        return cls(question.command, cameras, tuple(question.damaged))
+        return cls(question.command, cameras, tuple(question.unsearched))
 
     def __getstate__(self) -> dict[str, object]:
         """Workers pass it to each other, and leave behind what they built from it."""
@@ -30,7 +30,9 @@ class Parcel:
 
     @cached_property
     def _question(self) -> Question:
-        return Question(self.command, [models.build(*each) for each in self.cameras], self.damaged)
+        return Question(
+            self.command, [models.build(*each) for each in self.cameras], self.unsearched
+        )
 
     def delivered(self) -> Self:
         """As a task's result, it is sent once and the scheduler can replace a lost copy."""

@@ -8,7 +8,6 @@ from sourceprint import models, parallel
 from sourceprint.camera.model import Camera
 from sourceprint.errors import (
     BadInputError,
-    DamagedArchiveError,
     SourceprintError,
     UnknownModelError,
 )
@@ -29,15 +28,15 @@ class Question:
     """Did this camera take the photo, or which of these did? Threads may share one.
 
     Attributes:
-        damaged: the archives of cameras that should have been among `cameras`.
+        unsearched: a sentence for each enrolled camera that is not among `cameras`.
     """
 
     def __init__(
-        self, command: Command, cameras: Sequence[Model], damaged: Sequence[DamagedArchiveError]
+        self, command: Command, cameras: Sequence[Model], unsearched: Sequence[str]
     ) -> None:
         self.command = command
         self.cameras = cameras
-        self.damaged = damaged
+        self.unsearched = unsearched
         self._pixels = parallel.Allowance(max(_PIXELS_AT_ONCE, _PIXELS_A_CORE * parallel.cores()))
 
     @classmethod
@@ -47,9 +46,9 @@ class Question:
     @classmethod
     def identify(cls, store: Store) -> Self:
         lineup = Lineup(store)
-        if not (lineup.cameras or lineup.damaged):
+        if not (lineup.cameras or lineup.unsearched):
             raise UnknownModelError("No camera is enrolled: run `sourceprint camera enroll` first.")
-        return cls("identify", lineup.cameras, lineup.damaged)
+        return cls("identify", lineup.cameras, lineup.unsearched)
 
     def answer(self, data: bytes) -> Answer | str:
         """The answer for a file's bytes, or a sentence on why it has none.
@@ -64,7 +63,9 @@ class Question:
             with self._pixels.taken(math.prod(picture.size)):
                 if self.command == "verify":
                     return models.verify(self.cameras[0], picture)
-                return identify_among(cast(Sequence[Camera], self.cameras), self.damaged, picture)
+                return identify_among(
+                    cast(Sequence[Camera], self.cameras), self.unsearched, picture
+                )
         except BadInputError as error:
             return str(error)
         except SourceprintError:

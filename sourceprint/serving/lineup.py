@@ -13,19 +13,30 @@ _INCOMPLETE = "We cannot tell which camera took this photo: not every camera cou
 
 
 class Lineup:
-    """The enrolled cameras. Every answer names the archives that could not be read."""
+    """The enrolled cameras. Every answer names those that could not be searched."""
 
     def __init__(self, store: Store) -> None:
-        self.damaged: list[DamagedArchiveError] = []
-        self.cameras = enrolled(store, on_damage=self.damaged.append)
+        self.unsearched: list[str] = []
+        self.cameras = enrolled(store, on_damage=self._note_damage)
+        entries = store.active("camera")
+        searchable = {each.name for each in entries if each.method == "fingerprint"}
+        self.unsearched += [
+            f"“{each.name}” was not searched: it has no fingerprint, and a network cannot pick "
+            "one camera out of many."
+            for each in entries
+            if each.name not in searchable
+        ]
+
+    def _note_damage(self, error: DamagedArchiveError) -> None:
+        self.unsearched.append(f"{error} Its camera was not searched.")
 
     def identify(self, picture: Picture, *, deadline: float | None = None) -> Identification:
-        return identify_among(self.cameras, self.damaged, picture, deadline=deadline)
+        return identify_among(self.cameras, self.unsearched, picture, deadline=deadline)
 
 
 def identify_among(
     cameras: Sequence[Camera],
-    damaged: Sequence[DamagedArchiveError],
+    unsearched: Sequence[str],
     picture: Picture,
     *,
     deadline: float | None = None,
@@ -34,7 +45,6 @@ def identify_among(
     found = identify(cameras, picture, deadline=deadline)
     verdict, *reasons = found.reasons
     ruled_out = sum(each.verdict == "mismatch" for each in found.candidates)
-    if damaged and ruled_out == len(cameras):
+    if unsearched and ruled_out == len(cameras):
         verdict = _INCOMPLETE  # the camera that is missing may be the one
-    reasons += [f"{error} Its camera was not searched." for error in damaged]
-    return found.model_copy(update={"reasons": (verdict, *reasons)})
+    return found.model_copy(update={"reasons": (verdict, *reasons, *unsearched)})

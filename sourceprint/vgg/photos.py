@@ -12,10 +12,11 @@ from scipy.sparse.csgraph import connected_components
 
 from sourceprint.camera import likeness
 from sourceprint.camera.metadata import Shot
+from sourceprint.camera.probe import Probe
 from sourceprint.camera.references import Reference, in_parallel
 from sourceprint.camera.residual import Noise
 from sourceprint.errors import BadInputError
-from sourceprint.images import Picture
+from sourceprint.images import Grey, Picture
 from sourceprint.orientation import MIRRORS, TURNS, orient
 from sourceprint.progress import Progress
 
@@ -59,7 +60,9 @@ def read_all(
         except BadInputError as error:
             return str(error)
         return (
-            "it is blank." if is_blank(luma) else Photo(file, camera, marks_of(luma), file.sha256)
+            "it is blank."
+            if Probe(luma).is_blank
+            else Photo(file, camera, marks_of(luma), file.sha256)
         )
 
     photos = []
@@ -73,18 +76,13 @@ def read_all(
     return photos
 
 
-def is_blank(pixels: NDArray[np.uint8]) -> bool:
-    return int(np.ptp(pixels.reshape(len(pixels), -1)[::3])) < 2
-
-
 def layout(size: tuple[int, int], shot: Shot) -> str:
     """What a file shares with others that came straight from the same camera."""
     return f"{max(size)}x{min(size)} {shot.encoder}"
 
 
-def marks_of(pixels: NDArray[np.uint8]) -> Noise:
-    """What recognises a copy of a picture, in colour or grey. No picture can be made from it."""
-    luma = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.ndim == 3 else pixels
+def marks_of(luma: Grey) -> Noise:
+    """What recognises a copy of a picture. No picture can be made from it."""
     square = cv2.resize(luma, (_SQUARE, _SQUARE), interpolation=cv2.INTER_AREA)
     return likeness.marks(likeness.whole(np.asarray(square, np.uint8)))
 

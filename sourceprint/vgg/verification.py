@@ -1,16 +1,18 @@
 """Did this camera take this photo? What a network's score can and cannot say."""
 
+import cv2
 import numpy as np
 
 from sourceprint.calibration import decide
 from sourceprint.camera import wording as camera_wording
 from sourceprint.camera.metadata import Shot
+from sourceprint.camera.probe import Probe
 from sourceprint.camera.residual import Noise
 from sourceprint.findings import Basis, Finding, Patch
 from sourceprint.images import Picture
 from sourceprint.vgg import patches, wording
 from sourceprint.vgg.model import NetworkCamera
-from sourceprint.vgg.photos import is_blank, layout, marks_of, same_exposure
+from sourceprint.vgg.photos import layout, marks_of, same_exposure
 
 _DECIDED = 1  # log odds beyond which a patch is coloured
 
@@ -22,7 +24,8 @@ def verify(camera: NetworkCamera, picture: Picture, *, deadline: float | None = 
         BadInputError: the picture cannot be decoded.
     """
     details, shot, pixels = camera.details, Shot.of(picture), picture.stored_rgb()
-    if min(picture.size) < patches.SIDE or is_blank(pixels):
+    luma = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.uint8)
+    if min(picture.size) < patches.SIDE or Probe(luma).is_blank:
         return Finding.blank(
             camera.card.provenance(picture.sha256), picture.size, camera_wording.blank(camera.card)
         )
@@ -31,7 +34,7 @@ def verify(camera: NetworkCamera, picture: Picture, *, deadline: float | None = 
     score = min(scores)
     other_model = shot.names_another_model_than(details.model)
     alike = layout(picture.size, shot) in details.layouts and not other_model
-    reference = _reference(camera, picture.sha256, marks_of(pixels))
+    reference = _reference(camera, picture.sha256, marks_of(luma))
     verdict = decide(
         score,
         match_above=camera.match_above if alike else None,

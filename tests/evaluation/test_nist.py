@@ -1,0 +1,68 @@
+import csv
+import io
+from contextlib import suppress
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from sourceprint.errors import BadInputError
+from sourceprint.evaluation import nist
+
+ROWS = [
+    ["TaskID", "ProbeFileID", "ProbeFileName", "ProbeWidth", "TrainCamID"],
+    ["camera", "0075", "probe/café 1.jpg", "5312", "PAR-1_primary"],
+    ["camera", "b5c7", "probe/2.jpg", "5312", "PAR-1_primary"],
+]
+COLUMNS = ("ProbeFileID", "ProbeFileName", "TrainCamID")
+
+
+def written(rows, separator="|", **options):
+    csv.writer(text := io.StringIO(), delimiter=separator, **options).writerows(rows)
+    return text.getvalue()
+
+
+SAVED = {
+    "as released": written(ROWS, lineterminator="\n").encode(),
+    "comma, with a mark": written(ROWS, ",").encode("utf-8-sig"),
+    "semicolon, Windows": written(ROWS, ";").encode("cp1252"),
+    "Unicode text": written(ROWS, "\t").encode("utf-16"),
+    "all quoted": written(ROWS, quoting=csv.QUOTE_ALL).encode(),
+    "old Mac": written(ROWS, lineterminator="\r").encode(),
+    "one column": written([["|".join(row)] for row in ROWS], ",", quoting=csv.QUOTE_ALL).encode(),
+    "one column and spare ones": written([["|".join(row), "", ""] for row in ROWS], ",").encode(),
+    "separator line": ("sep=;\r\n" + written(ROWS, ";")).encode(),
+    "untidy": written(
+        [[], [f" {name.lower()} " for name in ROWS[0]], [""] * 5, *ROWS[1:], []], ","
+    ).encode(),
+}
+
+
+@pytest.mark.parametrize("data", SAVED.values(), ids=SAVED)
+def test_a_table_reads_the_same_however_it_was_saved(tmp_path, data):
+    (table := tmp_path / "index.csv").write_bytes(data)
+    assert nist.rows(table, *COLUMNS) == [[row[1], row[2], row[4]] for row in ROWS[1:]]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (written([row[:-1] for row in ROWS]), "no column TrainCamID"),
+        (written(ROWS[:1]), "no rows"),
+        (written(ROWS).replace("0075", "7.5E+31"), "rounded a ProbeFileID"),
+        (written(ROWS).replace("b5c7", ""), "has no ProbeFileID"),
+        (written(ROWS).replace("2.jpg", "2|3.jpg"), "more cells"),
+    ],
+)
+def test_a_table_that_cannot_be_trusted_is_refused_by_cause(tmp_path, text, cause):
+    (table := tmp_path / "index.csv").write_text(text)
+    with pytest.raises(BadInputError, match=f"index.csv.*{cause}"):
+        nist.rows(table, *COLUMNS)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=150)
+@given(st.sampled_from(list(SAVED.values())), st.integers(0, 300), st.binary(max_size=6))
+def test_a_damaged_table_gives_whole_rows_or_a_sentence(tmp_path, data, at, noise):
+    (table := tmp_path / "index.csv").write_bytes(data[:at] + noise + data[at + 2 :])
+    with suppress(BadInputError):
+        assert all(len(row) == 3 and all(row) for row in nist.rows(table, *COLUMNS))

@@ -1,0 +1,141 @@
+import numpy as np
+import pytest
+from networks import shot, shots
+from photos import opened, picture, resized, saved
+from PIL import Image, ImageOps
+
+from sourceprint.errors import BadInputError
+from sourceprint.images import Picture
+from sourceprint.models import verify
+from sourceprint.serving.lineup import Lineup
+from sourceprint.store import Store
+from sourceprint.vgg import weights
+from sourceprint.vgg.details import Recipe
+from sourceprint.vgg.enrollment import enroll
+
+OWN_MODEL = "Simulated plain"
+
+
+@pytest.fixture(scope="module")
+def learn(tmp_path_factory, vgg_weights):
+    """`learn(count, *others)`, where each of the others is arguments for `shots`."""
+    home = tmp_path_factory.mktemp("home")
+
+    def camera(count, *others, **recipe):
+        folder = tmp_path_factory.mktemp("photos")
+        for index, each in enumerate(others):
+            shots(folder / "others" / str(index), *each)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("SOURCEPRINT_HOME", str(home))
+            return enroll(
+                "desk",
+                [shots(folder / "own", 1, count)],
+                others=[folder / "others"],
+                recipe=Recipe(**{"patches": 1, "epochs": 12} | recipe),
+                weights_in=vgg_weights,
+            )
+
+    return camera
+
+
+@pytest.fixture(scope="module")
+def small(learn):
+    return learn(8, (2, 8, "soft"), patches=9, epochs=50)
+
+
+@pytest.fixture(scope="module")
+def with_twin(learn):
+    return learn(30, (2, 30), (3, 20, "soft"))
+
+
+def test_the_fewest_photos_give_a_score_and_no_verdict(small):
+    own, twin, other = (
+        verify(small, Picture(data)) for data in (shot(1, 100), shot(9, 100), shot(2, 100, "soft"))
+    )
+    assert other.score < 0 < own.score
+    assert [each.verdict for each in (own, twin, other)] == ["inconclusive"] * 3
+    assert (twin.basis, other.basis) == ("like_the_references", "unlike_the_references")
+    assert "no other unit of the same model" in " ".join(own.reasons)
+    assert (own.roc.genuine.photos, own.roc.other.photos, own.tpr) == (2, 2, 1)
+    assert "references 5:1:2, others 5:1:2" in " ".join(small.card.remarks)
+
+
+def test_one_foreign_patch_sets_the_score_and_shows_where_a_viewer_sees_it(small):
+    image = opened(shot(1, 100)).resize((1500, 1000))
+    for left in range(0, 1500, 480):
+        for top in range(0, 1000, 352):
+            image.paste(opened(shot(1, 100 + left + top)), (left, top))
+    image.paste(opened(shot(2, 100, "soft")), (0, 0))
+    (exif := Image.Exif())[0x0112] = 6  # the stored top left shows at the top right
+    found = verify(small, picture(image, "PNG", exif=exif))
+    lowest = min(found.patches, key=lambda patch: patch.score)
+    assert (len(found.patches), lowest.score, lowest.reading) == (9, found.score, "absent")
+    assert lowest.x > 600 and lowest.y < 300
+    assert sum(patch.reading == "present" for patch in found.patches) == 8
+
+
+def test_a_twin_that_cannot_be_told_apart_never_matches(with_twin):
+    assert with_twin.twin_roc.other.photos >= 5
+    assert with_twin.match_above is None
+    for seed in (1, 2, 9):
+        assert verify(with_twin, Picture(shot(seed, 100))).verdict == "inconclusive"
+
+
+def test_a_match_needs_a_twin_that_was_told_apart(learn):
+    camera = learn(25, (2, 75, "soft", OWN_MODEL))
+    own = verify(camera, Picture(shot(1, 100)))
+    assert own.verdict == "match" and "other units" in own.roc.condition
+    assert verify(camera, Picture(shot(2, 100, "soft", OWN_MODEL))).verdict == "inconclusive"
+    assert verify(camera, Picture(shot(9, 100, "plain", "Another"))).verdict == "inconclusive"
+    assert verify(camera, picture(opened(shot(1, 100)), quality=95)).verdict == "inconclusive"
+
+
+def test_a_mismatch_needs_trials_and_an_original_of_another_model(learn):
+    camera = learn(30, (3, 10, "soft"))
+    assert verify(camera, Picture(shot(4, 100, "soft"))).verdict == "mismatch"
+    assert verify(camera, Picture(shot(1, 100, "soft", OWN_MODEL))).verdict == "inconclusive"
+    copy = verify(camera, picture(resized(opened(shot(4, 100, "soft")), 400)))
+    assert (copy.verdict, copy.basis, copy.tpr) == ("inconclusive", "not_an_original", None)
+
+
+def test_references_and_blank_pictures_prove_nothing(small):
+    turned = ImageOps.mirror(opened(shot(1, 3))).rotate(90, expand=True)
+    for data in (shot(1, 3), saved(turned)):
+        found = verify(small, Picture(data))
+        assert found.basis == "is_reference" and "03.jpg" in found.reasons[0]
+    for image in (Image.new("RGB", (600, 400), "red"), resized(opened(shot(1, 100)), 200)):
+        assert verify(small, picture(image)).basis == "blank"
+
+
+@pytest.mark.parametrize(
+    "recipe", [{"open_set": True}, {"paper": True, "epochs": 30}], ids=["open set", "paper"]
+)
+def test_the_variants_learn_the_model_too(learn, recipe):
+    camera = learn(8, (2, 5, "soft"), (3, 5, "crisp"), **recipe)
+    assert camera.details.outputs == (3 if "open_set" in recipe else 2)
+    own, other = (verify(camera, Picture(each)) for each in (shot(1, 100), shot(2, 100, "soft")))
+    assert own.score > other.score
+
+
+def test_a_fine_tuned_archive_stands_alone(learn, vgg_weights):
+    made = learn(8, (2, 8, "soft"), fine_tune=True, epochs=1)
+    store = Store()
+    store.publish(made.card, made.arrays)
+    camera = store.load(store.find("camera", "desk"))
+    assert not camera.card.needs
+    assert verify(camera, Picture(shot(1, 100))).score == verify(made, Picture(shot(1, 100))).score
+    start = weights.load(weights.install(vgg_weights))["0.weight"].numpy().ravel()
+    assert 0 < np.abs(camera.arrays["backbone"][: start.size] - start).max() < 0.01
+
+
+def test_identify_names_a_camera_that_it_cannot_search(small):
+    Store().publish(small.card, small.arrays)
+    reasons = Lineup(Store()).identify(Picture(shot(1, 100))).reasons
+    assert "not every camera could be searched" in reasons[0] and "“desk”" in reasons[-1]
+
+
+def test_too_few_others_are_refused_once_copies_are_set_aside(tmp_path, vgg_weights):
+    own, others = shots(tmp_path / "own", 1, 8), shots(tmp_path / "others", 2, 7, "soft")
+    (others / "stray.jpg").write_bytes(saved(opened(shot(1, 0))))
+    with pytest.raises(BadInputError, match=r"has 8 and 7.*stray.jpg.*copies a reference"):
+        enroll("desk", [own], others=[others], weights_in=vgg_weights)
