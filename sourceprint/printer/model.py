@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from sourceprint.calibration import Roc
-from sourceprint.errors import BadInputError
+from sourceprint.errors import BadInputError, DamagedArchiveError
 from sourceprint.files import printable
-from sourceprint.models import Model
+from sourceprint.models import Arrays, Card, Model
 from sourceprint.printer.cutting import Cut
 from sourceprint.printer.decision import Assessment
 from sourceprint.printer.details import Details
@@ -20,16 +20,20 @@ if TYPE_CHECKING:
 class PrinterSet(Model):
     """PSINet's weights and the printers' texture profiles, about 350 kB in all."""
 
-    @cached_property
-    def details(self) -> Details:
-        return Details.of(self.card)
+    def __init__(self, card: Card, arrays: Arrays) -> None:
+        super().__init__(card, arrays)
+        self.details = Details.of(card)
 
     @cached_property
     def _network(self) -> "Frozen":
         from sourceprint.printer.network import Frozen, PSINet
 
         network = PSINet(len(self.details.printers), self.details.architecture)
-        return Frozen(network.load(self.arrays))
+        try:
+            network.load(self.arrays)
+        except RuntimeError as error:  # the weights are not those of the card's network
+            raise DamagedArchiveError(f"The network of “{self.card.name}” is damaged.") from error
+        return Frozen(network)
 
     @cached_property
     def _profiles(self) -> Profiles:

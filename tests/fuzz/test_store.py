@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from servers import publish
 
-from sourceprint.errors import SourceprintError
+from sourceprint.errors import DamagedArchiveError, SourceprintError
 from sourceprint.store import Store, archive
 
 
@@ -54,6 +54,12 @@ def test_an_archive_with_a_damaged_member_is_read_or_refused(members, chance):
 def test_any_card_is_read_or_refused(members, chance):
     card = chance.draw(altered(json.loads(members["card.json"])))
     read(zipped(members | {"card.json": json.dumps(card)}))
+
+
+def test_a_card_with_another_methods_details_is_refused(members):
+    card = json.loads(members["card.json"]) | {"method": "psinet"}
+    with pytest.raises(DamagedArchiveError, match=r"gift\.mar is damaged"):
+        archive.read_foreign(zipped(members | {"card.json": json.dumps(card)}), "gift.mar")
 
 
 def spoilt(whole):
