@@ -6,7 +6,6 @@ Run as `python -m benchmarks.camera DATA [--peer CLONE] [--cache DIR] [ROW...]`.
 import argparse
 import os
 import tempfile
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -21,7 +20,7 @@ from sourceprint.camera.verification import verify
 from sourceprint.findings import Finding
 from sourceprint.images import Picture
 from sourceprint.orientation import inverse, orient
-from sourceprint.parallel import in_order
+from sourceprint.parallel import cores, in_order
 from sourceprint.store import Store
 
 from . import camera_checks
@@ -38,7 +37,6 @@ class Trial:
     genuine: bool
     twin: bool
     finding: Finding
-    seconds: float
     pce: float | None
 
 
@@ -58,7 +56,7 @@ class Bench:
         batches = in_order(
             lambda each: list(self._trials(name, each[0], *each[1])),
             list(enumerate(probes))[:: self._every],
-            os.cpu_count() or 1,
+            cores(),
         )
         return [trial for batch in batches for trial in batch]
 
@@ -69,15 +67,11 @@ class Bench:
         else:
             edit = EDITS.get(row, camera_checks.stripped)
             edited = edit(Image.fromarray(source.rgb()), np.random.default_rng(index))
-        findings = {}
-        for device in [owner, *self._others(row, index, owner)]:
-            start = time.thread_time()
-            finding = verify(self.cameras[device], Picture(edited.data))
-            findings[device] = finding, time.thread_time() - start
         scores = self._peer_scores(row, owner, source, edited)
-        for device, (finding, seconds) in findings.items():
+        for device in [owner, *self._others(row, index, owner)]:
+            finding = verify(self.cameras[device], Picture(edited.data))
             twin = device.is_twin_of(owner)
-            yield Trial(device == owner, twin, finding, seconds, scores.get(device))
+            yield Trial(device == owner, twin, finding, scores.get(device))
 
     def _others(self, row: str, index: int, owner: Device) -> list[Device]:
         """For an original, every camera. A copy costs a search, so it meets one: a twin if any."""
@@ -132,8 +126,6 @@ def summary(trials: list[Trial]) -> Iterator[tuple[str, str]]:
     labels = [each.genuine for each in trials]
     if not all(labels):
         yield "AUC", f"{roc_auc_score(labels, [each.finding.score for each in trials]):.5f}"
-        seconds = [each.seconds for each in trials if not each.genuine]
-        yield "CPU s, others", f"median {np.median(seconds):.2f}, most {max(seconds):.2f}"
     peer = [(each.genuine, each.pce) for each in trials if each.pce is not None]
     if peer:
         yield "peer: genuine matched", share([pce > MATCH_PCE for own, pce in peer if own])

@@ -83,18 +83,21 @@ def _within_a_burst(kept: list[int], sums: Matrix, variances: Matrix, alike: Mat
 def _pair_sums(spool: Spool) -> tuple[Matrix, Matrix]:
     """Every pair's correlation and its variance: as they lie, and with one given a half turn."""
     count = len(spool.references)
-    sums, variances, last = np.zeros((3, 2, count, count))
+    sums, variances = np.zeros((2, 2, count, count))
+    last = np.zeros((2, 2, count, count))
 
     def runs(start: int, stop: int) -> NDArray[np.float32]:
         return np.array(
             [spool.calm_run(each, start, stop) for each in spool.references], np.float32
         )
 
-    for start, stop in pairwise(np.linspace(0, spool.pixels, _RUNS + 1).astype(int)):
+    # From both ends inwards, since a half turn lays each run on the one opposite.
+    for start, stop in pairwise(np.linspace(0, spool.pixels // 2, _RUNS // 2 + 1).astype(int)):
         here, opposite = runs(start, stop), runs(spool.pixels - stop, spool.pixels - start)
-        products = np.array([here @ here.T, here @ np.ascontiguousarray(opposite[:, ::-1]).T])
-        sums += products
-        variances += np.square(products - last) / 2
+        crossed = here @ np.ascontiguousarray(opposite[:, ::-1]).T
+        products = np.array([[here @ here.T, crossed], [opposite @ opposite.T, crossed.T]], float)
+        sums += products.sum(axis=0)
+        variances += np.square(products - last).sum(axis=0) / 2
         last = products
     return sums, variances
 

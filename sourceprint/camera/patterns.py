@@ -18,9 +18,7 @@ def without_repeats(plane: Plane) -> Plane:
     Read-out lines, the colour mosaic, the JPEG grid and a raw converter's dither all repeat, and
     are the same in every camera of a model. A sensor's own pattern does not repeat.
     """
-    for phase in (plane[row::2, column::2] for row in (0, 1) for column in (0, 1)):
-        phase -= phase.mean(axis=0)
-        phase -= phase.mean(axis=1, keepdims=True)
+    _remove_lines(plane)
     _remove_tiling(plane)
     rows, columns = plane.shape
     fast = [scipy.fft.next_fast_len(side) for side in plane.shape]
@@ -29,7 +27,19 @@ def without_repeats(plane: Plane) -> Plane:
     usual = cv2.medianBlur(np.ascontiguousarray(power[::6, ::6]), 5)
     usual = cv2.resize(cv2.blur(usual * _PEAK, (3, 3)), power.shape[::-1])
     spectrum[power > usual] = 0
-    return np.asarray(scipy.fft.irfft2(spectrum, fast, overwrite_x=True)[:rows, :columns])
+    # An axis at a time, in place, takes about half as long as `irfft2`.
+    lines = scipy.fft.ifft(spectrum, axis=0, overwrite_x=True)[:rows]
+    return np.asarray(scipy.fft.irfft(lines, fast[1])[:, :columns])
+
+
+def _remove_lines(plane: Plane) -> None:
+    """Subtract the row and column means of each of the mosaic's four phases."""
+    for rows in (plane[0::2], plane[1::2]):
+        rows -= rows.mean(axis=0)
+    phases = (np.arange(plane.shape[1]) % 2 == np.c_[0:2]).astype(np.float32)
+    averages = (phases / phases.sum(axis=1, keepdims=True)).T
+    for top in range(0, len(plane), BLOCK):
+        plane[top : top + BLOCK] -= plane[top : top + BLOCK] @ averages @ phases
 
 
 def _remove_tiling(plane: Plane) -> None:

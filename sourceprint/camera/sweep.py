@@ -11,12 +11,15 @@ import cv2
 import numpy as np
 
 from sourceprint.camera.evidence import BLOCK, Evidence, block_sums
-from sourceprint.camera.geometry import Fingerprint, Geometry, scaled, size_of, turned
+from sourceprint.camera.geometry import Fingerprint, Geometry, Size, scaled, size_of, turned
 from sourceprint.camera.probe import Probe
+from sourceprint.camera.residual import Noise
 from sourceprint.orientation import orient, swaps_axes
+from sourceprint.parallel import cores, in_order
 
 STEP = 3  # pixels between the probe sizes tried, which leaves its edges under a pixel off
 CENTRE = 3  # pixels either way within which a position counts as centred
+_MOST_THREADS = 4  # a batch runs a search on every core as well
 _MARGIN = 0.01  # of the frame; stabilisation can move a photo past the references' edge
 
 
@@ -50,12 +53,10 @@ def sweep(
     )
     plane = fingerprint.seen(region, (width, height))
     spectra = {each: _spectrum(orient(plane, each), orient(plane, each)) for each in orientations}
-    for length in lengths:
-        size = scaled(probe.size, length)
-        if min(size) < 2 * BLOCK:  # a sliver holds too little to be placed
-            continue
-        nearest = probe.careful(length).astype(np.float32)
-        residual = cv2.resize(nearest, size, interpolation=cv2.INTER_CUBIC)
+
+    def place(copy: tuple[Noise, Size]) -> list[Proposal]:
+        nearest, size = copy
+        residual = cv2.resize(nearest.astype(np.float32), size, interpolation=cv2.INTER_CUBIC)
         transformed, found = {}, []
         for each in orientations:
             frame = turned((width, height), each)
@@ -74,10 +75,15 @@ def sweep(
                 (True, (left, top), (across - left, down - top)),
             ):
                 peak, x, y = _peak(surface, start, stop)
-                place = origin[0] + x / scale, origin[1] + y / scale
-                geometry = _shaped(sensor, each, place, size, scale, probe)
+                corner = origin[0] + x / scale, origin[1] + y / scale
+                geometry = _shaped(sensor, each, corner, size, scale, probe)
                 found.append(Proposal(peak / deviation, geometry, centred))
-        yield found
+        return found
+
+    sizes = ((length, scaled(probe.size, length)) for length in lengths)
+    # A sliver holds too little to be placed.
+    copies = ((probe.careful(length), size) for length, size in sizes if min(size) >= 2 * BLOCK)
+    return in_order(place, copies, min(cores(), _MOST_THREADS))
 
 
 def refine(probe: Probe, fingerprint: Fingerprint, geometry: Geometry) -> tuple[float, Geometry]:
