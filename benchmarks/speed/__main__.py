@@ -16,7 +16,7 @@ from .inputs import Inputs
 from .jobs import COMMAND, DASHBOARD, IMPORT, INTERFACES, JOBS, LIBRARY, PEER, TORCHSERVE, Job
 from .measuring import CORES, Measure, Runs, apart
 from .served import Server
-from .targets import TARGETS, Row, judge
+from .targets import TARGETS, Row, judge, rounded
 
 _FEATURES = tuple(dict.fromkeys(job.feature for job in JOBS))
 
@@ -75,7 +75,7 @@ class Bench:
 
 
 def _figures(measure: Measure | None) -> tuple[str, str]:
-    return (f"{measure.seconds:.3g}", f"{measure.megabytes:,.0f}") if measure else ("", "")
+    return (rounded(measure.seconds), f"{measure.megabytes:,.0f}") if measure else ("", "")
 
 
 def _line(*cells: str) -> None:

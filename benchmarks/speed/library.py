@@ -69,6 +69,7 @@ def _call(job: Job, store: Store) -> Call:
             return lambda files: [extract(files[0].read_bytes())]
     model = store.load(store.named(job.model))
     if job.feature == "printer":
+        resolve_name("sourceprint.printer.network")  # torch, which the first code would import
         identify = resolve_name("sourceprint.printer.identification:identify")
         return lambda files: [identify(model, files[0].read_bytes())]
     if job.feature == "report":

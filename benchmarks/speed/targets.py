@@ -66,6 +66,10 @@ TARGETS = (
 )
 
 
+def rounded(figure: float) -> str:
+    return f"{figure:.3g}" if figure < 100 else f"{figure:,.0f}"
+
+
 def judge(target: Target, results: Results) -> tuple[str, str, str]:
     """The limit, the figure and the verdict."""
     limit = f"≥ {target.least:g}" if target.least else f"≤ {target.most:g}" if target.figure else ""
@@ -77,4 +81,4 @@ def judge(target: Target, results: Results) -> tuple[str, str, str]:
     if not target.figure:
         return "", "", "met"
     figure = target.figure(*measures)
-    return limit, f"{figure:.3g}", "met" if target.least <= figure <= target.most else "MISSED"
+    return limit, rounded(figure), "met" if target.least <= figure <= target.most else "MISSED"
