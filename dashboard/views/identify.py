@@ -18,7 +18,7 @@ def show() -> None:
         return
     if not (upload := st.file_uploader("Photo", key="unknown")):
         checks.forget()
-        searched = wording.count(len({camera.name for camera in cameras}), "enrolled camera")
+        searched = wording.count(sum(e.method == "fingerprint" for e in cameras), "fingerprint")
         page.empty("Upload a photo", f"It is checked against {searched}. Uploads are not kept.")
         return
     try:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -23,6 +24,7 @@ _OUTPUT = (
     "ProbeOptOutPixelValue",
 )
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")  # what a spreadsheet makes of a long row of digits
+_MOST_TITLES = 10  # rows above the header
 _ANSWERS = {"y": True, "n": False}
 
 
@@ -88,9 +90,11 @@ def _rows(text: str, columns: Sequence[str]) -> list[list[str]]:
     names = [each.removesuffix("?") for each in columns]
     lacking = names
     for lines in _readings(text):
-        header = [cell.casefold() for cell in next(lines, [])]
-        lacking = min(lacking, [name for name in names if name.casefold() not in header], key=len)
-        if not lacking:
+        for heading in islice(lines, _MOST_TITLES + 1):
+            header = [re.sub(r"[\s_-]", "", cell).casefold() for cell in heading]
+            lacking = min(lacking, [n for n in names if n.casefold() not in header], key=len)
+            if lacking:
+                continue
             places = [header.index(name.casefold()) for name in names]
             found = [_picked(line, places, columns, len(header)) for line in lines]
             if not found:
@@ -115,9 +119,12 @@ def _picked(line: list[str], places: list[int], columns: Sequence[str], width: i
     if any(line[width:]):
         raise BadInputError(f"The row “{start}” has more cells than the table has columns.")
     cells = [line[place] if place < len(line) else "" for place in places]
-    for column, cell in zip(columns, cells, strict=True):
-        if not (cell or column.endswith("?")):
+    for wanted, cell in zip(columns, cells, strict=True):
+        column = wanted.removesuffix("?")
+        if not cell and column == wanted:
             raise BadInputError(f"The row “{start}” has no {column}.")
+        if re.search(r"[\0-\x1f]", cell):
+            raise BadInputError(f"The row “{start}” has a control character in its {column}.")
         if _ROUNDED.fullmatch(cell):
             raise BadInputError(f"A spreadsheet has rounded a {column} to {cell}: keep it as text.")
     return cells

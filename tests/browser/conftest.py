@@ -51,7 +51,7 @@ def visitor(profiles):
 
 
 @pytest.fixture(scope="package")
-def server(tmp_path_factory):
+def server(tmp_path_factory, vgg_weights):
     """One server for most tests, whose processes are watched for connections to other machines."""
     peers, done = set(), threading.Event()
 
@@ -62,7 +62,8 @@ def server(tmp_path_factory):
                 sockets = psutil.net_connections()
                 peers.update(each.raddr.ip for each in sockets if each.raddr and each.pid in family)
 
-    with serving(tmp_path_factory.mktemp("newsroom")) as running:
+    offline = {"SOURCEPRINT_WEIGHTS": str(vgg_weights)}
+    with serving(tmp_path_factory.mktemp("newsroom"), variables=offline) as running:
         watcher = threading.Thread(target=watch)
         watcher.start()
         yield running

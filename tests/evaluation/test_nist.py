@@ -32,6 +32,15 @@ SAVED = {
     "one column": written([["|".join(row)] for row in ROWS], ",", quoting=csv.QUOTE_ALL).encode(),
     "one column and spare ones": written([["|".join(row), "", ""] for row in ROWS], ",").encode(),
     "separator line": ("sep=;\r\n" + written(ROWS, ";")).encode(),
+    "titled": written(
+        [
+            ["Camera trials"],
+            [],
+            ["Task ID", "Probe file ID", "probe_file_name", "", "Train Cam ID"],
+            *ROWS[1:],
+        ],
+        ",",
+    ).encode(),
     "untidy": written(
         [[], [f" {name.lower()} " for name in ROWS[0]], [""] * 5, *ROWS[1:], []], ","
     ).encode(),
@@ -51,6 +60,7 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, data):
         (written(ROWS[:1]), "no rows"),
         (written(ROWS).replace("0075", "7.5E+31"), "rounded a ProbeFileID"),
         (written(ROWS).replace("b5c7", ""), "has no ProbeFileID"),
+        (written(ROWS).replace("2.jpg", "2\0.jpg"), "control character"),
         (written(ROWS).replace("2.jpg", "2|3.jpg"), "more cells"),
     ],
 )
