@@ -25,6 +25,7 @@ _RENDER_DPI = 300
 _MAX_RENDERED = 10_000  # pixels a side: a poster is rendered more coarsely
 _SCAN_DPI = (50, 10_000)
 _DAMAGED = "The PDF is cut off or damaged, and cannot be read."
+_FARTHEST = 1e12  # points. Arithmetic on much larger numbers overflows
 _INSET = 0.05  # pixels. PDFium rounds a picture's bounds outwards, and would stretch it by one
 
 Size = tuple[int, int]  # width and height
@@ -147,7 +148,7 @@ def _contents(page: pdfium.PdfPage) -> tuple[list[_Piece], list[pdfium.PdfObject
 
 def _placement(each: pdfium.PdfObject) -> Matrix:
     own = _matrix(each.get_matrix().get())
-    return _placement(each.container) @ own if each.container else own
+    return _bounded(_placement(each.container) @ own) if each.container else own
 
 
 def _finer_masks(document: pdfium.PdfDocument, number: int) -> dict[Size, Size]:
@@ -233,9 +234,13 @@ def _render(page: pdfium.PdfPage, matrix: Matrix, size: Size, flags: int) -> Gre
 
 
 def _matrix(six: Sequence[float]) -> Matrix:
-    if not np.isfinite(six).all():
+    return _bounded(np.vstack([np.reshape(six, (3, 2)).T, [0.0, 0.0, 1.0]]))
+
+
+def _bounded(matrix: Matrix) -> Matrix:
+    if not (abs(matrix) < _FARTHEST).all():
         raise BadInputError(_DAMAGED)
-    return np.vstack([np.reshape(six, (3, 2)).T, [0.0, 0.0, 1.0]])
+    return matrix
 
 
 def _to_pdfium(matrix: Matrix) -> pdfium.PdfMatrix:
