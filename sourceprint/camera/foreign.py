@@ -1,17 +1,40 @@
 """Finding the parts of a matched photo that should carry the fingerprint and do not."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from sourceprint.camera import residual
 from sourceprint.camera.evidence import CELL, Cells, Evidence, z_scores
+from sourceprint.camera.geometry import Fingerprint
 from sourceprint.camera.search import Hit
 
 Mask = NDArray[np.bool_]
 
-_SQUARES = (5, 8, 12, 20)  # cells a side
-_LOCAL_SPREAD = 0.16  # of a square's score, around what its surroundings predict
-_SURE, _LIKELY = 9.5, 5  # logarithms of the odds that a square is foreign
+
+class _Test(NamedTuple):
+    """How far a residual can be trusted.
+
+    Attributes:
+        caution: the power of `clarity` by which a cell's expected score is discounted.
+        spread: of a square's score, as a share of what its surroundings predict.
+        sure, likely: logarithms of the odds that a square is foreign.
+    """
+
+    caution: float
+    spread: float
+    sure: float
+    likely: float
+
+
+# The careful residual's variance already says how much of the pattern each cell can show.
+_QUICK = _Test(caution=1, spread=0.16, sure=9.5, likely=5)
+_CAREFUL = _Test(caution=0.25, spread=0.2, sure=6.5, likely=4)
+_SQUARES = (6, 8, 12, 20)  # cells a side
+_DOUBT = 4.5  # log odds from the quick residual that earn a careful look
+_WINDOW = 20  # cells a side, of that look
 
 
 def clarity(hit: Hit) -> Cells:
@@ -28,16 +51,40 @@ def clarity(hit: Hit) -> Cells:
     return np.asarray(calm * np.interp(brightness, (10, 60, 225, 250), (0, 1, 1, 0)))
 
 
-def foreign_cells(evidence: Evidence, clear: Cells) -> Mask:
+def foreign_cells(hit: Hit, fingerprint: Fingerprint, clear: Cells) -> Mask:
+    """The cells of a matched photo that lack the fingerprint.
+
+    The careful residual is the better judge, and too slow for the whole of every original. So it
+    is taken only around the place that the quick one doubts most.
+    """
+    found, _ = _tested(hit.evidence, clear, _QUICK if hit.quick else _CAREFUL)
+    if found.any() or not hit.quick:
+        return found
+    _, odds = _tested(hit.evidence, clear, _CAREFUL)
+    if odds.max() > _DOUBT:
+        centre = np.array(np.unravel_index(odds.argmax(), odds.shape))
+        top, left = np.minimum(centre - _WINDOW // 2, np.subtract(odds.shape, _WINDOW)).clip(0)
+        cells = np.s_[top : top + _WINDOW, left : left + _WINDOW]
+        pixels = np.s_[top * CELL : (top + _WINDOW) * CELL, left * CELL : (left + _WINDOW) * CELL]
+        noise = residual.careful(np.ascontiguousarray(hit.probe.luma[pixels]))
+        evidence = Evidence.of(noise, fingerprint.seen(hit.geometry, hit.measured)[pixels])
+        found[cells], _ = _tested(evidence, clear[cells], _CAREFUL)
+    return found
+
+
+def _tested(evidence: Evidence, clear: Cells, test: _Test) -> tuple[Mask, Cells]:
     """Cells in squares that fit "no fingerprint" far better than "as much as the rest".
 
     A sensor's pattern is stronger in some parts than others, so a region must fall short of its
     own surroundings somewhere. From there it extends as far as the fingerprint stays missing.
+    Also returns the highest log odds of a square about each cell.
     """
-    due = evidence.variances * clear
-    due *= evidence.sums.sum() / max(due.sum(), 1)
-    weighted = evidence.sums * clear, evidence.variances * clear**2, due * clear
+    weight = clear**test.caution
+    due = evidence.variances * weight
+    due *= max(evidence.sums.sum(), 0) / max(due.sum(), 1)
+    weighted = evidence.sums * weight, evidence.variances * weight**2, due * weight
     sure, likely = np.zeros((2, *clear.shape), bool)
+    highest = np.zeros(clear.shape)
     for side in _SQUARES:
         sums, variances, means = (_totals(cells, side) for cells in weighted)
         prior = 0.8 * side**2 * due.mean() + 1  # a tenth of the surroundings' weight
@@ -45,19 +92,21 @@ def foreign_cells(evidence: Evidence, clear: Cells) -> Mask:
             _totals(weighted[2], 3 * side) - means + prior
         )
         score, expected = np.maximum(z_scores(sums, variances), -1), z_scores(means, variances)
+        odds = _odds(score, expected * around.clip(0, 1.15), test.spread)
+        highest = np.maximum(highest, odds)
         # A larger square adds nothing where a smaller one has already placed the region.
         new = _totals(sure.astype(np.float64), side) < 1
-        sure |= _covered(new & (_odds(score, expected * around.clip(0, 1.15)) > _SURE), side)
+        sure |= _covered(new & (odds > test.sure), side)
         if side == _SQUARES[0]:
-            likely = _covered(_odds(score, expected) > _LIKELY, side)
+            likely = _covered(_odds(score, expected, test.spread) > test.likely, side)
     _, regions = cv2.connectedComponents((sure | likely).astype(np.uint8))
-    return np.isin(regions, regions[sure])
+    return np.isin(regions, regions[sure]), highest
 
 
-def _odds(score: Cells, expected: Cells) -> Cells:
-    spread = 1 + (_LOCAL_SPREAD * expected) ** 2
-    odds = ((expected - score) ** 2 / spread + np.log(spread) - score**2) / 2
-    return np.where(score < np.minimum(expected / 5, 2), odds, 0)
+def _odds(score: Cells, expected: Cells, spread: float) -> Cells:
+    variance = 1 + (spread * expected) ** 2
+    odds = ((expected - score) ** 2 / variance + np.log(variance) - score**2) / 2
+    return np.where(score < np.minimum(expected / 4, 2), odds, 0)
 
 
 def _totals(cells: Cells, side: int) -> Cells:

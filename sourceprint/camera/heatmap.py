@@ -1,5 +1,7 @@
 """Where in a picture the fingerprint shows, and where it should and does not."""
 
+from typing import Any
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +18,8 @@ _PATCHES = 16  # along the longer side
 
 def regions(hit: Hit, foreign: Mask, picture: Picture) -> tuple[Box, ...]:
     _, _, found, _ = cv2.connectedComponentsWithStats(foreign.astype(np.uint8))
-    return tuple(_box(hit, picture, x, y, x + w, y + h) for x, y, w, h, _ in found[1:].tolist())
+    corners = np.stack([found[1:, :2], found[1:, :2] + found[1:, 2:4]], axis=1)
+    return tuple(Box(**box) for box in _boxes(hit, picture, corners))
 
 
 def patches(hit: Hit, expected: Cells, foreign: Mask | None, picture: Picture) -> tuple[Patch, ...]:
@@ -35,23 +38,20 @@ def patches(hit: Hit, expected: Cells, foreign: Mask | None, picture: Picture) -
     else:
         absent = (pooled(foreign) > 0.5 * pooled(np.ones(foreign.shape))) & (scores < due / 2)
         present = ~absent & (scores > np.maximum(2, due / 3))
-    bottoms, rights = [*rows[1:], expected.shape[0]], [*columns[1:], expected.shape[1]]
+    grid = np.dstack(np.meshgrid([*columns, expected.shape[1]], [*rows, expected.shape[0]]))
+    boxes = _boxes(hit, picture, np.stack([grid[:-1, :-1], grid[1:, 1:]], axis=2))
+    readings = np.select([present, absent], ["present", "absent"], "unclear")
+    values = (each.ravel().tolist() for each in (scores.round(2), due.round(2), readings))
     return tuple(
-        Patch(
-            **dict(_box(hit, picture, columns[c], rows[r], rights[c], bottoms[r])),
-            score=round(float(scores[r, c]), 2),
-            expected=round(float(due[r, c]), 2),
-            reading="present" if present[r, c] else "absent" if absent[r, c] else "unclear",
-        )
-        for r, c in np.ndindex(len(rows), len(columns))
+        Patch(**box, score=score, expected=genuine, reading=reading)
+        for box, score, genuine, reading in zip(boxes, *values, strict=True)
     )
 
 
-def _box(hit: Hit, picture: Picture, left: int, top: int, right: int, bottom: int) -> Box:
-    """A rectangle of cells, on the picture as a viewer shows it."""
-    measured = np.minimum(np.array([[left, top], [right, bottom]]) * CELL, hit.measured)
+def _boxes(hit: Hit, picture: Picture, corners: NDArray[Any]) -> list[dict[str, int]]:
+    """Rectangles of cells, each two `[x, y]` corners, on the picture as a viewer shows it."""
+    measured = np.minimum(corners.reshape(-1, 2, 2) * CELL, hit.measured)
     stored = measured / hit.measured * hit.probe.size + hit.probe.origin
-    (x0, y0), (x1, y1) = orient_points(stored.round(), picture.stored_size, picture.orientation)
-    return Box(
-        x=int(min(x0, x1)), y=int(min(y0, y1)), width=int(abs(x1 - x0)), height=int(abs(y1 - y0))
-    )
+    shown = orient_points(stored.round(), picture.stored_size, picture.orientation).astype(int)
+    rectangles = np.hstack([shown.min(axis=1), np.ptp(shown, axis=1)]).tolist()
+    return [dict(zip(Box.model_fields, each, strict=True)) for each in rectangles]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
+from statistics import median
 from typing import Self
 
 import numpy as np
@@ -94,9 +95,14 @@ class Sensor:
 
     def roc(self, state: State) -> Roc | None:
         """The trials nearest to `state` among those degraded at least as much."""
-        fitting = filter(state.no_worse_than, self.profile.conditions)
-        rocs = (self._card.calibration.roc(condition.name) for condition in fitting)
-        return max(filter(None, rocs), key=lambda roc: np.median(roc.genuine.scores), default=None)
+        return next((roc for condition, roc in self._rocs if state.no_worse_than(condition)), None)
+
+    @cached_property
+    def _rocs(self) -> list[tuple[Condition, Roc]]:
+        """The strongest first."""
+        conditions, calibration = self.profile.conditions, self._card.calibration
+        rocs = [(each, roc) for each in conditions if (roc := calibration.roc(each.name))]
+        return sorted(rocs, key=lambda each: -median(each[1].genuine.scores))
 
 
 @lru_cache(maxsize=8)

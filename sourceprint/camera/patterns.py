@@ -2,7 +2,6 @@
 
 import cv2
 import numpy as np
-import scipy.fft
 from numpy.typing import NDArray
 
 from sourceprint.camera.evidence import BLOCK
@@ -21,15 +20,17 @@ def without_repeats(plane: Plane) -> Plane:
     _remove_lines(plane)
     _remove_tiling(plane)
     rows, columns = plane.shape
-    fast = [scipy.fft.next_fast_len(side) for side in plane.shape]
-    spectrum = scipy.fft.rfft2(plane, fast)
+    below, beside = (2 * cv2.getOptimalDFTSize(-(-side // 2)) - side for side in plane.shape)
+    packed = cv2.copyMakeBorder(plane, 0, below, 0, beside, cv2.BORDER_CONSTANT)
+    cv2.dft(packed, packed)
+    # OpenCV packs the first and last columns differently. They hold the row means, now zero.
+    spectrum = packed[:, 1:-1].view(np.complex64)
     power = cv2.blur(np.abs(spectrum) ** 2, (3, 3))
     usual = cv2.medianBlur(np.ascontiguousarray(power[::6, ::6]), 5)
     usual = cv2.resize(cv2.blur(usual * _PEAK, (3, 3)), power.shape[::-1])
     spectrum[power > usual] = 0
-    # An axis at a time, in place, takes about half as long as `irfft2`.
-    lines = scipy.fft.ifft(spectrum, axis=0, overwrite_x=True)[:rows]
-    return np.asarray(scipy.fft.irfft(lines, fast[1])[:, :columns])
+    cv2.idft(packed, packed, cv2.DFT_REAL_OUTPUT | cv2.DFT_SCALE)
+    return np.asarray(packed[:rows, :columns])
 
 
 def _remove_lines(plane: Plane) -> None:

@@ -48,7 +48,7 @@ def finding(examination: Examination) -> Finding:
     clear = clarity(hit)
     strength = hit.evidence.strength if matched else attempt.strength
     expected = hit.evidence.variances * clear * strength
-    foreign = foreign_cells(hit.evidence, clear) if matched else None
+    foreign = foreign_cells(hit, attempt.sensor.fingerprint, clear) if matched else None
     regions = () if foreign is None else heatmap.regions(hit, foreign, picture)
     placement = _placement(hit, picture)
     roc = _roc(examination)
