@@ -16,6 +16,7 @@ from sourceprint.orientation import orient_points
 
 SAME_VIEW = 0.3  # the agreement of edges above which two pictures line up
 _POINTS = 96  # along each side. The grid is symmetric, so a half turn reverses the marks.
+MARKS = _POINTS**2
 _GRAIN = 1000  # pixels along the sensor at which detail is read; copies keep this much
 _EDGE = 1.5  # grey levels of detail that noise alone seldom reaches
 

@@ -71,7 +71,7 @@ BASES: dict[Basis, Outcome] = {
         "Match",
         "Told apart from another unit of its model",
         "match",
-        "A network is weaker evidence than a fingerprint, and does not vouch for the scene.",
+        "This rests on a few patches. It does not vouch for the rest, or for the scene.",
     ),
     "unlike_and_other_model": Outcome(
         "Mismatch", "Unlike the references, and another model", "mismatch", _NOT_A_FAKE

@@ -2,6 +2,8 @@
 
 from typing import Literal, Self
 
+from pydantic import Field
+
 from sourceprint.errors import BadInputError
 from sourceprint.models import Card
 from sourceprint.records import Record
@@ -53,7 +55,7 @@ class Details(Record):
 
     recipe: Recipe
     backbone: str
-    outputs: int
+    outputs: int = Field(ge=2, le=10_000)
     model: str
     layouts: tuple[str, ...]
 

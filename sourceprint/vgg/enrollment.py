@@ -14,7 +14,7 @@ from sourceprint.errors import BadInputError
 from sourceprint.models import Card, Source
 from sourceprint.networks import flattened
 from sourceprint.progress import Progress, silent
-from sourceprint.vgg import fitting, weights, wording
+from sourceprint.vgg import fitting, grain, weights, wording
 from sourceprint.vgg.details import ALL_OTHERS, TWINS, Details, Recipe
 from sourceprint.vgg.fitting import Features, Fitted
 from sourceprint.vgg.model import NetworkCamera
@@ -72,8 +72,10 @@ def enroll(
     )
     arrays = {"head": flattened(fitted.head), "marks": np.array([each.marks for each in own])}
     arrays |= {"backbone": flattened(fitted.tuned)} if fitted.tuned else {}
-    account = wording.training(NetworkCamera(card, arrays), own, foreign, fitted.epoch)
-    remarks = (*selection.remarks, *account)
+    camera = NetworkCamera(card, arrays)
+    if camera.match_above is not None:
+        arrays["grain"] = grain.learn([each.file for each in own], recipe.patches)
+    remarks = (*selection.remarks, *wording.training(camera, own, foreign, fitted.epoch))
     return NetworkCamera(card.model_copy(update={"remarks": remarks}), arrays)
 
 

@@ -8,12 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sourceprint.calibration import Roc
+from sourceprint.camera import likeness
 from sourceprint.camera.power import FALSE_ACCUSATION
 from sourceprint.camera.residual import Noise
 from sourceprint.camera.search import FALSE_MATCH
 from sourceprint.errors import DamagedArchiveError
 from sourceprint.models import Arrays, Card, Model
 from sourceprint.vgg.details import ALL_OTHERS, TWINS, Details
+from sourceprint.vgg.patches import SIDE
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -32,7 +34,21 @@ class NetworkCamera(Model):
 
     @cached_property
     def marks(self) -> Noise:
-        return self.arrays["marks"]
+        return self._bytes("marks", (len(self.card.sources), likeness.MARKS))
+
+    @cached_property
+    def grain(self) -> Noise:
+        """Held only by a model that can give a match."""
+        return self._bytes("grain", (self.details.recipe.patches * SIDE, SIDE))
+
+    def _bytes(self, key: str, shape: tuple[int, int]) -> Noise:
+        array = self.arrays.get(key)
+        if array is None or array.dtype != np.int8 or array.shape != shape:
+            raise self._damage()
+        return array
+
+    def _damage(self) -> DamagedArchiveError:
+        return DamagedArchiveError(f"The network of “{self.card.name}” is damaged.")
 
     @cached_property
     def match_above(self) -> float | None:
@@ -77,7 +93,7 @@ class NetworkCamera(Model):
                 backbone = shared(self.details.backbone, paper=recipe.paper)
             head = loaded(Head(backbone.width, self.details.outputs), self.arrays["head"])
         except (KeyError, RuntimeError) as error:
-            raise DamagedArchiveError(f"The network of “{self.card.name}” is damaged.") from error
+            raise self._damage() from error
         head.to(device())
         return lambda patches: head(backbone(patches))
 

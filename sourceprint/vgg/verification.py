@@ -10,7 +10,7 @@ from sourceprint.camera.probe import Probe
 from sourceprint.camera.residual import Noise
 from sourceprint.findings import Basis, Finding, Patch
 from sourceprint.images import Picture
-from sourceprint.vgg import patches, wording
+from sourceprint.vgg import grain, patches, wording
 from sourceprint.vgg.model import NetworkCamera
 from sourceprint.vgg.photos import layout, marks_of, same_exposure
 
@@ -41,6 +41,8 @@ def verify(camera: NetworkCamera, picture: Picture, *, deadline: float | None = 
         # A new scene can lower a genuine photo's score, so the file must bear the network out.
         mismatch_below=camera.mismatch_below if other_model and not shot.edited else None,
     )
+    if verdict == "match" and not grain.shows(luma, camera.grain):
+        verdict = "inconclusive"
     basis: Basis
     if reference:
         verdict, basis = "inconclusive", "is_reference"

@@ -47,8 +47,7 @@ def reasons(
                 "another unit of the same model.",
                 scored,
                 counted(roc, score, high=True),
-                "A unit that was not among the others, or the same kind of scene, could pass too.",
-                _FINGERPRINT,
+                "Its patches also carry the sensor pattern of the references.",
                 SAME_SENSOR_ONLY,
             )
         case "unlike_and_other_model":
@@ -103,8 +102,8 @@ def training(
 def _on_matches(camera: NetworkCamera) -> str:
     if camera.match_above is not None:
         return (
-            f"A match needs a score above {camera.match_above:.1f}, and a file with the size and "
-            "layout of the references."
+            f"A match needs a score above {camera.match_above:.1f}, a file with the size and "
+            "layout of the references, and their sensor pattern in its patches."
         )
     if camera.twin_roc:
         return (

@@ -12,6 +12,8 @@ from sourceprint.report import cases
 
 MARKUP = "<img src=x onerror=alert(1)> [link](https://example.org) **bold**"
 VERDICTS = {
+    "told_from_twins": "match",
+    "unlike_and_other_model": "mismatch",
     "fingerprint_found": "match",
     "fingerprint_absent": "mismatch",
     "other_model": "mismatch",

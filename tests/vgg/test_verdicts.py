@@ -86,7 +86,9 @@ def test_a_match_needs_a_twin_that_was_told_apart(learn):
     own = verify(camera, Picture(shot(1, 100)))
     assert own.verdict == "match" and "other units" in own.roc.condition
     assert verify(camera, Picture(shot(2, 100, "soft", OWN_MODEL))).verdict == "inconclusive"
-    assert verify(camera, Picture(shot(9, 100, "plain", "Another"))).verdict == "inconclusive"
+    third_unit = verify(camera, Picture(shot(9, 100)))
+    assert third_unit.score > third_unit.threshold and third_unit.verdict == "inconclusive"
+    assert verify(camera, Picture(shot(1, 100, "plain", "Another"))).verdict == "inconclusive"
     assert verify(camera, picture(opened(shot(1, 100)), quality=95)).verdict == "inconclusive"
 
 
