@@ -107,7 +107,8 @@ class Search:
         for probe in (self.probe.unframed, self.probe):
             for each, cover in ((o, cover) for cover in (False, True) for o in _ORIENTATIONS):
                 geometry = Geometry.centred(self._sensor, each, probe.size, cover=cover)
-                likely = not cover or (each in self._upright(probe) and geometry.area > 0.99)
+                wider = geometry.area > 0.99 and geometry.longest < 3 * max(self._sensor)
+                likely = not cover or (each in self._upright(probe) and wider)
                 if likely and (probe, geometry) not in tried and not self._out_of_time():
                     tried.add((probe, geometry))
                     yield self._measure(probe, geometry, _OTHER_FRAME / 20, longest=2400)

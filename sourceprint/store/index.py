@@ -111,7 +111,7 @@ class Index(Record):
     @classmethod
     def rebuilt(cls, cards: Iterable[Card], changes: Iterable[Change]) -> "Index":
         """From the archives at hand, as the log last left them, or else with the newest active."""
-        logged = cls.of(change.entry for change in changes)
+        logged = cls.of(change.entry for change in changes if change.entry.method in METHODS)
         found: dict[tuple[str, str], list[int]] = {(e.name, e.method): [] for e in logged.entries}
         for card in cards:
             found.setdefault((card.name, card.method), []).append(card.version)
