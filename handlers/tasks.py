@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, cast
 
 from sourceprint import models
 from sourceprint.camera import comparison
+from sourceprint.camera.lineup import Lineup
 from sourceprint.errors import BadInputError
 from sourceprint.findings import Comparison, Finding, Identification
 from sourceprint.images import Picture
 from sourceprint.models import Model
 from sourceprint.printer.results import PrinterFinding
 from sourceprint.qr.results import Extraction
-from sourceprint.serving.lineup import Lineup
 from sourceprint.store import Store
 
 from .exchange import Request

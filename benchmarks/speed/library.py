@@ -14,7 +14,7 @@ from sourceprint.images import Picture
 from sourceprint.parallel import in_order
 from sourceprint.qr.pages import pages
 from sourceprint.records import Record
-from sourceprint.serving.lineup import Lineup
+from sourceprint.camera.lineup import Lineup
 from sourceprint.store import Store
 
 from .jobs import STEPS, Job, answer

@@ -109,7 +109,8 @@ def _network_options() -> list[str]:
     with st.container():
         st.caption(
             "The network tells camera models apart better than it tells two cameras of one model "
-            "apart. It needs eight references and eight photos from other cameras, and the server "
+            "apart. It needs eight references and eight photos from other cameras, all of ordinary "
+            "scenes rather than blank walls, and the server "
             "downloads its weights (553 MB) the first time."
         )
         patches = st.radio("Patches in each photo", PATCH_COUNTS, index=1, horizontal=True)

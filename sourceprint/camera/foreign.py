@@ -30,7 +30,7 @@ class _Test(NamedTuple):
 
 
 # The careful residual's variance already says how much of the pattern each cell can show.
-_QUICK = _Test(caution=1, spread=0.16, sure=9.5, likely=5)
+_QUICK = _Test(caution=1, spread=0.16, sure=11, likely=5)
 _CAREFUL = _Test(caution=0.25, spread=0.2, sure=6.5, likely=4)
 _SQUARES = (5, 8, 12, 20)  # cells a side
 _DOUBT = 4.5  # log odds from the quick residual that earn a careful look

@@ -3,7 +3,8 @@
 import os
 import tempfile
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -66,6 +67,12 @@ class Reference:
 
     def luma(self) -> Grey:
         return np.ascontiguousarray(orient(Picture.read(Path(self.path)).stored_luma(), self.turn))
+
+
+def commonest_model(references: Iterable[Reference]) -> str:
+    """The camera model that most of them name, if any does."""
+    models = Counter(each.shot.model for each in references if each.shot.model)
+    return max(models, key=models.__getitem__, default="")
 
 
 class Spool:

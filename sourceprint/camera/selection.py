@@ -9,12 +9,19 @@ from pathlib import Path
 from sourceprint import files
 from sourceprint.camera import grouping
 from sourceprint.camera.geometry import Size
-from sourceprint.camera.references import FEWEST_REFERENCES, Reference, Spool, in_parallel
+from sourceprint.camera.references import (
+    FEWEST_REFERENCES,
+    Reference,
+    Spool,
+    commonest_model,
+    in_parallel,
+)
 from sourceprint.errors import BadInputError, TooLargeError
 from sourceprint.progress import Progress
 
 FEWEST_FOR_A_LENS = 3
 MOST_REFERENCES = 500
+LEFT_OUT = "Left out"  # how each remark on an unused file starts
 
 
 @dataclass
@@ -32,8 +39,7 @@ class Group:
 
     @property
     def model(self) -> str:
-        models = Counter(each.shot.model for each in self.references if each.shot.model)
-        return models.most_common(1)[0][0] if models else ""
+        return commonest_model(self.references)
 
     def is_another_size_of(self, other: "Group") -> bool:
         """Whether these may be the other's own photos, at another resolution or aspect ratio."""
@@ -50,7 +56,7 @@ class Group:
 
 
 def left_out(name: str, why: str) -> str:
-    return files.printable(f"Left out {name}: {why[0].lower()}{why[1:]}")
+    return files.printable(f"{LEFT_OUT} {name}: {why[0].lower()}{why[1:]}")
 
 
 class Selection:
@@ -92,7 +98,7 @@ class Selection:
 
     def sensors(self, paths: Iterable[str | Path]) -> list[Group]:
         """The camera's main sensor, then one for each further lens."""
-        references = self._unedited(self.read(paths))
+        references = self.unedited(self.read(paths), FEWEST_REFERENCES)
         self._require(len(references))
         groups = sorted(self._groups(references), key=lambda each: -len(each.references))
         self._require(sum(len(each.references) for each in groups))
@@ -126,10 +132,10 @@ class Selection:
                 )
             )
 
-    def _unedited(self, references: list[Reference]) -> list[Reference]:
+    def unedited(self, references: list[Reference], fewest: int) -> list[Reference]:
         """Without edited files, where enough originals remain: editors add their own patterns."""
         originals = [e for e in references if not (e.shot.edited or e.shot.computed)]
-        if len(originals) < FEWEST_REFERENCES:
+        if len(originals) < fewest:
             return references
         for each in references:
             if each.shot.computed:

@@ -86,7 +86,7 @@ def evaluate(
 
 def _write(study: "Study", runs: dict[str, "Scores"], out: Path) -> None:
     from sourceprint.evaluation import nist, summary
-    from sourceprint.report.table import csv_of
+    from sourceprint.spreadsheets import csv_of
 
     written = {f"{run}.csv": nist.output(study.questions, scores) for run, scores in runs.items()}
     rocs = {run: summary.roc(zip(study.questions, s, strict=True)) for run, s in runs.items()}

@@ -11,6 +11,7 @@ import typer
 
 from sourceprint import files
 from sourceprint.cli.common import new_app, say, say_table, warn
+from sourceprint.cli.vgg import WEIGHTS_VARIABLE
 from sourceprint.errors import BadInputError, DamagedArchiveError
 
 if TYPE_CHECKING:
@@ -187,7 +188,10 @@ def _archives(paths: list[Path]) -> Iterator[Path]:
 @app.command()
 def weights(
     folder: Annotated[
-        Path | None, typer.Argument(metavar="[FOLDER]", help="Holds them, to avoid the download.")
+        Path | None,
+        typer.Argument(
+            metavar="[FOLDER]", envvar=WEIGHTS_VARIABLE, help="Holds them, to avoid the download."
+        ),
     ] = None,
 ) -> None:
     """Install the VGG16 weights that imported models need."""

@@ -7,6 +7,8 @@ import typer
 
 from sourceprint.errors import BadInputError
 
+WEIGHTS_VARIABLE = "SOURCEPRINT_WEIGHTS"
+
 CameraMethod = Annotated[Literal["fingerprint", "vgg16"], typer.Option(help="How to learn.")]
 Paper = Annotated[bool, typer.Option("--paper", help="VGG16: train exactly as published.")]
 FineTune = Annotated[
@@ -21,7 +23,7 @@ Weights = Annotated[
     Path | None,
     typer.Option(
         metavar="DIR",
-        envvar="SOURCEPRINT_WEIGHTS",
+        envvar=WEIGHTS_VARIABLE,
         help="VGG16: a folder with its weights, in place of the download.",
     ),
 ]

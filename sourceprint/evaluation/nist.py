@@ -12,7 +12,7 @@ from charset_normalizer import from_bytes
 from sourceprint import files
 from sourceprint.errors import BadInputError, TooLargeError
 from sourceprint.evaluation.study import Question, Study
-from sourceprint.report.table import as_cell
+from sourceprint.spreadsheets import as_cell
 
 MAX_BYTES = 64 * 1024**2  # MFC20's 35,695 training photos take some 3 MB
 _OUTPUT = (

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from sourceprint import parallel
 from sourceprint.camera.enrollment import enroll
 from sourceprint.camera.model import Camera
-from sourceprint.camera.selection import MOST_REFERENCES
+from sourceprint.camera.selection import LEFT_OUT, MOST_REFERENCES
 from sourceprint.camera.verification import verify
 from sourceprint.errors import BadInputError
 from sourceprint.evaluation.study import Question, Study, thinned
@@ -41,7 +41,9 @@ def by_fingerprint(study: Study, progress: Progress = silent) -> Scores:
         except BadInputError as error:
             study.leave_out(f"the camera {name}", str(error))
         else:
-            study.faults |= {f"{name}: {r}": None for r in camera.card.remarks if "Left out" in r}
+            study.faults |= {
+                f"{name}: {r}": None for r in camera.card.remarks if r.startswith(LEFT_OUT)
+            }
             found = parallel.in_order(partial(attempt, camera), questions, parallel.cores())
             scores |= zip(questions, found, strict=True)
         progress("Evaluating cameras", done, len(asked))

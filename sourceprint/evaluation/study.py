@@ -1,17 +1,16 @@
 """What to evaluate: each camera's references, and the probes to try against them."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
 from sourceprint import files
-from sourceprint.camera.references import Reference
+from sourceprint.camera.references import Reference, commonest_model
 from sourceprint.camera.selection import left_out
 from sourceprint.errors import BadInputError
 from sourceprint.progress import Progress
-from sourceprint.vgg.photos import link_duplicates, read_all, split
+from sourceprint.vgg.photos import Photo, link_duplicates, read_all, split
 
 Item = TypeVar("Item")
 
@@ -65,25 +64,24 @@ def of_folder(folder: Path, *, resplit: bool, seed: int, progress: Progress) -> 
     a fifth of its photos become the probes.
     """
     study = Study()
-    cameras = sorted(each for each in folder.iterdir() if each.is_dir())
-    if len(cameras) < 2:
-        raise BadInputError(f"{folder} needs a folder of photos for each of two or more cameras.")
-    for stray in sorted(set(folder.iterdir()) - set(cameras)):
-        study.leave_out(str(stray), "it is in no camera’s folder.")
     probes, models = {}, {}
-    for camera in cameras:
-        parts = {each.name.casefold(): each for each in camera.iterdir()}
-        if {"enroll", "probe"} <= parts.keys():
-            known, tried = (_pictures(study, [parts.pop(each)]) for each in ("enroll", "probe"))
-            for stray in parts.values():
-                study.leave_out(str(stray), "it is in neither `enroll` nor `probe`.")
-        else:
-            known, tried = _pictures(study, [camera]), []
+    for camera in sorted(folder.iterdir()):
+        known, tried = _photos(study, camera, progress)
+        if not (known or tried):
+            continue
+        link_duplicates(photos := known + tried)
         if resplit or not tried:
-            known, tried = _resplit(study, known + tried, seed, progress)
-        study.references[camera.name], probes[camera.name] = known, tried
-        stated = Counter(each.shot.model.casefold() for each in study.readable(thinned(known, 5)))
-        models[camera.name] = max(stated, key=stated.__getitem__, default="")
+            split(photos, seed)
+            known = [each for each in photos if each.part != "test"]
+            tried = [each for each in photos if each.part == "test"]
+        exposures = {each.exposure for each in known}
+        for copy in (each for each in tried if each.exposure in exposures):
+            study.leave_out(copy.file.path, "the probe is a copy of a reference.")
+        study.references[camera.name] = [each.file.path for each in known]
+        probes[camera.name] = [each.file.path for each in tried if each.exposure not in exposures]
+        models[camera.name] = commonest_model(each.file for each in known).casefold()
+    if len(probes) < 2:
+        raise BadInputError(f"{folder} needs a folder of photos for each of two or more cameras.")
     study.questions = [
         Question(
             probe=str(Path(path).relative_to(folder)),
@@ -99,19 +97,26 @@ def of_folder(folder: Path, *, resplit: bool, seed: int, progress: Progress) -> 
     return study
 
 
-def _pictures(study: Study, paths: Iterable[Path]) -> list[str]:
-    found = list(files.find(paths))
-    for each in found:
-        if each.left_out:
-            study.leave_out(each.path, f"{each.left_out}.")
-    return [each.path for each in found if not each.left_out]
+def _photos(study: Study, camera: Path, progress: Progress) -> tuple[list[Photo], list[Photo]]:
+    """Those in a camera's `enroll` and `probe` folders, or else all its photos and none."""
 
+    def read(within: Path) -> list[Photo]:
+        found = list(files.find([within]))
+        for each in found:
+            if each.left_out:
+                study.leave_out(each.path, f"{each.left_out}.")
+        readable = study.readable(each.path for each in found if not each.left_out)
+        if not (photos := read_all([(each, "") for each in readable], study.leave_out, progress)):
+            study.leave_out(str(within), "it holds no usable photo.")
+        return photos
 
-def _resplit(
-    study: Study, paths: list[str], seed: int, progress: Progress
-) -> tuple[list[str], list[str]]:
-    photos = read_all([(each, "") for each in study.readable(paths)], study.leave_out, progress)
-    link_duplicates(photos)
-    split(photos, seed)
-    tested = [each.file.path for each in photos if each.part == "test"]
-    return [each.file.path for each in photos if each.part != "test"], tested
+    if not camera.is_dir() or camera.name.startswith((".", "__MACOSX")):
+        study.leave_out(str(camera), "it is not a camera’s folder.")
+        return [], []
+    parts = {each.name.casefold(): each for each in camera.iterdir()}
+    if not {"enroll", "probe"} <= parts.keys():
+        return read(camera), []
+    known, tried = read(parts.pop("enroll")), read(parts.pop("probe"))
+    for stray in parts.values():
+        study.leave_out(str(stray), "it is in neither `enroll` nor `probe`.")
+    return known, tried

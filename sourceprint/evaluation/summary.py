@@ -10,7 +10,7 @@ from scipy.special import ndtri
 from sourceprint.calibration import Calibration, Roc, Trial
 from sourceprint.evaluation.scoring import Scores
 from sourceprint.evaluation.study import Question
-from sourceprint.report.table import Row
+from sourceprint.spreadsheets import Row
 
 FPR = 0.002
 AGAINST: dict[str, Callable[[Question], bool]] = {

@@ -1,15 +1,12 @@
 """A batch as rows, and as CSV."""
 
-import csv
-import io
 from collections.abc import Iterable, Iterator, Sequence
 
 from sourceprint import files
 from sourceprint.findings import Finding
 from sourceprint.report.cases import Case, Exhibit
 from sourceprint.screening.tally import Tally
-
-Row = dict[str, object]
+from sourceprint.spreadsheets import Row, csv_of
 
 
 def entries(cases: Iterable[Case]) -> Iterator[tuple[Case, Exhibit | None]]:
@@ -77,20 +74,3 @@ def _printable(value: object) -> object:
 
 def as_csv(cases: Sequence[Case]) -> bytes:
     return csv_of(rows(cases))
-
-
-def csv_of(table: Sequence[Row]) -> bytes:
-    """UTF-8 with a byte order mark, which spreadsheets need to read names that are not ASCII."""
-    text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(table[0])
-    writer.writerows([as_cell(value) for value in row.values()] for row in table)
-    return text.getvalue().encode("utf-8-sig")
-
-
-def as_cell(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
-    if isinstance(value, str):
-        text = files.printable(value)
-        return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
-    return round(value, 6) if isinstance(value, float) else value

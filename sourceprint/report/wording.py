@@ -88,7 +88,9 @@ BASES: dict[Basis, Outcome] = {
         "neutral",
         "This is a reason to look further, and no accusation.",
     ),
-    "not_an_original": Outcome("Inconclusive", "Not a camera original", "neutral", _NO_EVIDENCE),
+    "not_an_original": Outcome(
+        "Inconclusive", "Edited, or not saved like the references", "neutral", _NO_EVIDENCE
+    ),
 }
 _FOREIGN = Outcome(
     "Partial match",

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Literal, Self, cast
 
 from sourceprint import models, parallel
+from sourceprint.camera.lineup import Lineup, identify_among
 from sourceprint.camera.model import Camera
 from sourceprint.errors import (
     BadInputError,
@@ -14,7 +15,6 @@ from sourceprint.errors import (
 from sourceprint.findings import Finding, Identification
 from sourceprint.images import Picture
 from sourceprint.models import Model
-from sourceprint.serving.lineup import Lineup, identify_among
 from sourceprint.store import Store
 
 Command = Literal["verify", "identify"]

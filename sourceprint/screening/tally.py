@@ -27,7 +27,7 @@ class Tally:
         elif not (isinstance(result, Finding) and result.basis == "blank"):
             self.comparisons += 1
             self.budgets += 1
-            self.unmodelled |= result.method != "fingerprint"
+            self.unmodelled |= not isinstance(result, Finding)
 
     @property
     def false_matches(self) -> float | None:

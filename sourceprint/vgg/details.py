@@ -9,8 +9,8 @@ from sourceprint.models import Card
 from sourceprint.records import Record
 
 PATCH_COUNTS = (1, 9, 25)
-ALL_OTHERS = "camera originals"  # the conditions of its trials
-TWINS = "camera originals, against other units of the model"
+ALL_OTHERS = "whole test photos"  # the conditions of its trials
+TWINS = "whole test photos, against other units of the model"
 
 
 class Recipe(Record):
@@ -50,7 +50,8 @@ class Details(Record):
         backbone: names the weights that training started from.
         outputs: of the classifier. The first is this camera's.
         model: of the camera, as its references state it.
-        layouts: of the references, which a probe without metadata must share to fit the trials.
+        layouts: of the references, which a probe of the same model must share to fit the trials.
+        originals: whether the references were camera originals, as such a probe must then be.
     """
 
     recipe: Recipe
@@ -58,6 +59,7 @@ class Details(Record):
     outputs: int = Field(ge=2, le=10_000)
     model: str
     layouts: tuple[str, ...]
+    originals: bool
 
     @classmethod
     def of(cls, card: Card) -> Self:

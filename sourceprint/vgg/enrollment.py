@@ -1,6 +1,5 @@
 """From a camera's photos and other cameras' to a network with measured error rates."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from sourceprint.calibration import Calibration, Trial
-from sourceprint.camera.references import Reference
+from sourceprint.camera.references import Reference, commonest_model
 from sourceprint.camera.selection import Selection
 from sourceprint.errors import BadInputError
 from sourceprint.models import Card, Source
@@ -59,6 +58,7 @@ def enroll(
         outputs=max(len(outputs), 2),
         model=model,
         layouts=tuple(dict.fromkeys(layout(each.file.size, each.file.shot) for each in own)),
+        originals=not any(each.file.shot.edited for each in own),
     )
     card = Card(
         name=name,
@@ -74,7 +74,11 @@ def enroll(
     arrays |= {"backbone": flattened(fitted.tuned)} if fitted.tuned else {}
     camera = NetworkCamera(card, arrays)
     if camera.match_above is not None:
-        arrays["grain"] = grain.learn([each.file for each in own], recipe.patches)
+        arrays["grain"], strays = grain.learn([e.file for e in own], recipe.patches, progress)
+        selection.remarks += [
+            f"{each.name} lacks the other references’ sensor pattern, and may be another camera’s."
+            for each in strays
+        ]
     remarks = (*selection.remarks, *wording.training(camera, own, foreign, fitted.epoch))
     return NetworkCamera(card.model_copy(update={"remarks": remarks}), arrays)
 
@@ -86,9 +90,8 @@ def _gather(
     progress: Progress,
 ) -> tuple[list[Photo], list[Photo], str]:
     """The references, the others, and the references' camera model."""
-    references, outsiders = selection.read(paths), selection.read(others)
-    stated = Counter(each.shot.model for each in references if each.shot.model)
-    model = max(stated, key=stated.__getitem__, default="")
+    references, outsiders = (selection.unedited(selection.read(s), FEWEST) for s in (paths, others))
+    model = commonest_model(references)
     wanted = [(each, _camera_of(each)) for each in outsiders]
     for each in references:
         if each.shot.names_another_model_than(model):

@@ -11,6 +11,7 @@ from sourceprint.camera.residual import Noise
 from sourceprint.findings import Basis, Finding, Patch
 from sourceprint.images import Picture
 from sourceprint.vgg import grain, patches, wording
+from sourceprint.vgg.details import Details
 from sourceprint.vgg.model import NetworkCamera
 from sourceprint.vgg.photos import layout, marks_of, same_exposure
 
@@ -33,20 +34,20 @@ def verify(camera: NetworkCamera, picture: Picture, *, deadline: float | None = 
     scores = [round(each, 2) for each in camera.scores(patches.cut(pixels, count))]
     score = min(scores)
     other_model = shot.names_another_model_than(details.model)
-    alike = layout(picture.size, shot) in details.layouts and not other_model
+    edited = _unlike_the_trials(details, shot, picture.size)
     reference = _reference(camera, picture.sha256, marks_of(luma))
     verdict = decide(
         score,
-        match_above=camera.match_above if alike else None,
+        match_above=camera.match_above if not (edited or other_model) else None,
         # A new scene can lower a genuine photo's score, so the file must bear the network out.
-        mismatch_below=camera.mismatch_below if other_model and not shot.edited else None,
+        mismatch_below=camera.mismatch_below if other_model and not edited else None,
     )
     if verdict == "match" and not grain.shows(luma, camera.grain):
         verdict = "inconclusive"
     basis: Basis
     if reference:
         verdict, basis = "inconclusive", "is_reference"
-    elif shot.edited and not alike:
+    elif edited:
         basis = "not_an_original"
     elif verdict == "inconclusive":
         basis = "like_the_references" if score > 0 else "unlike_the_references"
@@ -58,7 +59,7 @@ def verify(camera: NetworkCamera, picture: Picture, *, deadline: float | None = 
         **dict(camera.card.provenance(picture.sha256)),
         verdict=verdict,
         basis=basis,
-        reasons=wording.reasons(camera, basis, shot, score, roc, reference),
+        reasons=wording.reasons(camera, basis, shot, score, roc, reference or edited),
         score=score,
         expected_score=round(float(np.median(camera.roc.genuine.scores)), 2) if camera.roc else 0,
         threshold=camera.match_above,
@@ -73,6 +74,15 @@ def verify(camera: NetworkCamera, picture: Picture, *, deadline: float | None = 
             for box, each in zip(patches.boxes(picture, count), scores, strict=True)
         ),
     )
+
+
+def _unlike_the_trials(details: Details, shot: Shot, size: tuple[int, int]) -> str | None:
+    """Why the network was not tried on such a file, as the end of "the file ..."."""
+    if shot.names_another_model_than(details.model) or (shot.edited and details.originals):
+        return shot.edited
+    if layout(size, shot) not in details.layouts:
+        return "is not the size of the references, or was saved in another way"
+    return None
 
 
 def _reference(camera: NetworkCamera, sha256: str, marks: Noise) -> str | None:

@@ -3,6 +3,7 @@
 import hashlib
 import pickle
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import safetensors.torch
@@ -35,7 +36,7 @@ def install(source: Path | None = None) -> str:
     """
     if source is None and _intact(IMAGENET):
         return IMAGENET
-    weights = _convolutions(_file_in(source) if source else _download())
+    weights = _read(source or _download())
     name = _name(weights)
     if source is None and name != IMAGENET:
         raise SourceprintError(f"The download of {REPOSITORY} is not VGG16’s ImageNet weights.")
@@ -96,13 +97,16 @@ def _download() -> Path:
         ) from error
 
 
-def _file_in(source: Path) -> Path:
+def _read(source: Path) -> Weights:
     if source.is_file():
-        return source
-    found = [path for end in ("safetensors", "pth") for path in sorted(source.glob(f"*.{end}"))]
-    if not found:
-        raise BadInputError(f"There is no .safetensors or .pth file in {printable(str(source))}.")
-    return found[0]
+        return _convolutions(source)
+    for end in ("safetensors", "pth"):
+        for path in sorted(source.glob(f"*.{end}"), key=lambda each: "vgg16" not in each.name):
+            with suppress(BadInputError):  # the folder may hold other networks too
+                return _convolutions(path)
+    raise BadInputError(
+        f"{printable(str(source))} has no .safetensors or .pth file with VGG16’s weights."
+    )
 
 
 def _convolutions(path: Path) -> Weights:

@@ -10,7 +10,7 @@ from sourceprint.findings import Basis
 from sourceprint.vgg.model import NetworkCamera
 from sourceprint.vgg.photos import SHARES, Photo
 
-_FINGERPRINT = "The sensor fingerprint is the stronger test: enroll the camera by that method too."
+_FINGERPRINT = "The sensor fingerprint is the stronger test: check the photo by that method too."
 
 
 def reasons(
@@ -19,8 +19,9 @@ def reasons(
     shot: Shot,
     score: float,
     roc: Roc | None,
-    reference: str | None,
+    fault: str | None,
 ) -> tuple[str, ...]:
+    """`fault` names the reference that the file copies, or ends the sentence "the file ..."."""
     name, count = called(camera.card), camera.details.recipe.patches
     unsure = f"We cannot tell whether {name} took this photo"
     scored = (
@@ -31,12 +32,12 @@ def reasons(
     match basis:
         case "is_reference":
             return (
-                f"This photo proves nothing about {name}: it is the reference “{reference}”, or a "
+                f"This photo proves nothing about {name}: it is the reference “{fault}”, or a "
                 "copy of it.",
             )
         case "not_an_original":
             return (
-                f"{unsure}: the file {shot.edited}, and the network knows only camera originals.",
+                f"{unsure}: the file {fault}, and the network was not tried on such files.",
                 scored,
                 "Resizing or saving again changes that score, so no measured rate applies.",
                 ASK,
@@ -90,6 +91,12 @@ def training(
     ]
     if copies := len([*own, *foreign]) - len({each.exposure for each in [*own, *foreign]}):
         lines.append(f"Copies of another photo, kept on its side of the split: {copies}.")
+    for side, photos in (("references", own), ("others", foreign)):
+        if edited := sum(bool(each.file.shot.edited) for each in photos):
+            lines.append(
+                f"Of the {side}, {edited} are edited or have no camera metadata. The network may "
+                "have learnt that in place of the camera, and its rates would then flatter it."
+            )
     for roc, whom in ((camera.roc, "all others"), (camera.twin_roc, "units of the same model")):
         if roc:
             lines.append(

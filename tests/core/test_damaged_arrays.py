@@ -1,9 +1,9 @@
 import pytest
 from servers import publish
 
+from sourceprint.camera.lineup import Lineup
 from sourceprint.camera.simulation import Sensor
 from sourceprint.images import Picture
-from sourceprint.serving.lineup import Lineup
 from sourceprint.store import Store
 
 

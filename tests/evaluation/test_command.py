@@ -10,7 +10,8 @@ from sklearn.metrics import roc_auc_score, roc_curve
 
 from sourceprint.camera.simulation import Sensor
 from sourceprint.evaluation import summary
-from sourceprint.evaluation.study import Question
+from sourceprint.evaluation.study import Question, of_folder
+from sourceprint.progress import silent
 
 
 def table(path, separator=","):
@@ -49,6 +50,8 @@ def test_nist_tables_give_a_row_for_every_trial(references, tmp_path):
 def test_a_folder_gives_the_papers_tables_with_twins_apart(vgg_weights, tmp_path, home):
     for name, seed, look in (("=one", 1, "plain"), ("twin", 2, "plain"), ("soft", 3, "soft")):
         shots(tmp_path / "cameras" / name, seed, 8, look)
+    (tmp_path / "cameras" / "empty").mkdir()
+    shots(tmp_path / "cameras" / ".trash", 1, 2)
     options = ("--method", "vgg16", "--patches", 1, "--epochs", 15, "--weights", vgg_weights)
     sourceprint("camera", "evaluate", tmp_path / "cameras", "--out", tmp_path / "out", *options)
     rows = table(tmp_path / "out" / "vgg16-1.csv", "|")
@@ -58,6 +61,15 @@ def test_a_folder_gives_the_papers_tables_with_twins_apart(vgg_weights, tmp_path
     assert [row["Camera"] for row in figures if row["Against"] == "twins"] == ["'=one", "twin"]
     assert "vgg16-1: AUC" in (tmp_path / "out" / "det.html").read_text()
     assert not list(home.rglob("*.mar"))
+
+
+def test_a_probe_that_copies_a_reference_is_not_a_trial(tmp_path):
+    for seed in (1, 2):
+        shots(tmp_path / str(seed) / "enroll", seed, 2)
+        shots(tmp_path / str(seed) / "Probe", seed, 3)
+    found = of_folder(tmp_path, resplit=False, seed=0, progress=silent)
+    assert {each.probe for each in found.questions} == {"1/Probe/02.jpg", "2/Probe/02.jpg"}
+    assert sum("copy of a reference" in each for each in found.faults) == 4
 
 
 scores = st.lists(st.integers(-5, 5), min_size=1, max_size=30)

@@ -45,7 +45,7 @@ def test_tables_state_the_same_figures():
 
 def test_a_method_with_no_modelled_rate_borrows_none(store, archive):
     batch, answers = finished(Question.verify(store, "Ana"), [archive / "00.jpg"])
-    batch.tally.add(answers[0].model_copy(update={"method": "vgg16"}))
+    batch.tally.add(made_up.card().provenance(answers[0].sha256))  # as a claimed printer is
     assert batch.tally.false_matches is None
     assert "2 comparisons made. False matches to expect: unknown" in batch.tally.statement
 

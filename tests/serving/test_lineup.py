@@ -1,7 +1,7 @@
 from servers import publish
 
+from sourceprint.camera.lineup import Lineup
 from sourceprint.images import Picture
-from sourceprint.serving.lineup import Lineup
 from sourceprint.store import Store
 
 

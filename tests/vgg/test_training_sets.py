@@ -65,11 +65,12 @@ def test_weights_are_one_file_whichever_format_they_came_in(vgg_weights, tmp_pat
     name = weights.install(vgg_weights)
     state = {f"features.{key}": value for key, value in weights.load(name).items()}
     torch.save(state, tmp_path / "vgg16.pth")
+    (tmp_path / "alexnet.safetensors").write_text("another network")
     assert weights.install(tmp_path) == name
     [kept] = (home / "weights").iterdir()
     kept.write_bytes(kept.read_bytes()[:-4] + b"oops")
     with pytest.raises(DamagedArchiveError, match="sourceprint models weights"):
         weights.load(name)
     (tmp_path / "vgg16.pth").write_text("not weights")
-    with pytest.raises(BadInputError, match="does not hold VGG16"):
+    with pytest.raises(BadInputError, match=r"no .* file with VGG16"):
         weights.install(tmp_path)

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 from networks import shot, shots
-from photos import opened, picture, resized, saved
+from photos import as_camera_saves, opened, picture, resized, saved
 from PIL import Image, ImageOps
 
+from sourceprint.camera.lineup import Lineup
 from sourceprint.errors import BadInputError
 from sourceprint.images import Picture
 from sourceprint.models import verify
-from sourceprint.serving.lineup import Lineup
 from sourceprint.store import Store
 from sourceprint.vgg import weights
 from sourceprint.vgg.details import Recipe
@@ -21,7 +21,7 @@ def learn(tmp_path_factory, vgg_weights):
     """`learn(count, *others)`, where each of the others is arguments for `shots`."""
     home = tmp_path_factory.mktemp("home")
 
-    def camera(count, *others, **recipe):
+    def camera(count, *others, strays=0, **recipe):
         folder = tmp_path_factory.mktemp("photos")
         for index, each in enumerate(others):
             shots(folder / "others" / str(index), *each)
@@ -29,7 +29,7 @@ def learn(tmp_path_factory, vgg_weights):
             patch.setenv("SOURCEPRINT_HOME", str(home))
             return enroll(
                 "desk",
-                [shots(folder / "own", 1, count)],
+                [shots(folder / "own", 1, count), shots(folder / "strays", 9, strays)],
                 others=[folder / "others"],
                 recipe=Recipe(**{"patches": 1, "epochs": 12} | recipe),
                 weights_in=vgg_weights,
@@ -82,14 +82,22 @@ def test_a_twin_that_cannot_be_told_apart_never_matches(with_twin):
 
 
 def test_a_match_needs_a_twin_that_was_told_apart(learn):
-    camera = learn(25, (2, 75, "soft", OWN_MODEL))
+    camera = learn(21, (2, 75, "soft", OWN_MODEL), strays=4)
+    assert sum("may be another camera" in remark for remark in camera.card.remarks) == 4
     own = verify(camera, Picture(shot(1, 100)))
     assert own.verdict == "match" and "other units" in own.roc.condition
     assert verify(camera, Picture(shot(2, 100, "soft", OWN_MODEL))).verdict == "inconclusive"
     third_unit = verify(camera, Picture(shot(9, 100)))
     assert third_unit.score > third_unit.threshold and third_unit.verdict == "inconclusive"
     assert verify(camera, Picture(shot(1, 100, "plain", "Another"))).verdict == "inconclusive"
-    assert verify(camera, picture(opened(shot(1, 100)), quality=95)).verdict == "inconclusive"
+    original = shot(1, 100)
+    for edited in (
+        saved(opened(original), quality=95),
+        saved(opened(original), quality=35, exif=opened(original).getexif()),
+        as_camera_saves(opened(original), original, {0x0131: "GIMP"}),
+    ):
+        found = verify(camera, Picture(edited))
+        assert (found.verdict, found.basis, found.roc) == ("inconclusive", "not_an_original", None)
 
 
 def test_a_mismatch_needs_trials_and_an_original_of_another_model(learn):
