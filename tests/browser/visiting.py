@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
-PATIENCE = 120_000  # milliseconds
+PATIENCE = 300_000  # milliseconds; training jobs give way to all other work
 
 
 def file(name, data):

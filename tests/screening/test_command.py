@@ -13,7 +13,8 @@ from sourceprint import programs
 
 # The command, in which a check of the file "stuck" never ends.
 STUCK = """
-import threading
+import signal, threading
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background shell ignores it
 from sourceprint import cli
 from sourceprint.screening.question import Question
 answer = Question.answer
