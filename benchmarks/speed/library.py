@@ -10,11 +10,11 @@ from pkgutil import resolve_name
 from sourceprint import models
 from sourceprint.camera.comparison import compare
 from sourceprint.camera.enrollment import enroll
+from sourceprint.camera.lineup import Lineup
 from sourceprint.images import Picture
 from sourceprint.parallel import in_order
 from sourceprint.qr.pages import pages
 from sourceprint.records import Record
-from sourceprint.camera.lineup import Lineup
 from sourceprint.store import Store
 
 from .jobs import STEPS, Job, answer
