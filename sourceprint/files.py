@@ -61,6 +61,11 @@ def clutter(name: str) -> str | None:
     return next((kind for kind, endings in _CLUTTER.items() if suffix in endings.split()), None)
 
 
+def is_system_folder(name: str) -> bool:
+    """Whether a folder of this name is a program's, and so names no camera or printer."""
+    return name.startswith(".") or name == "__MACOSX"
+
+
 def check_size(size: int) -> None:
     """Refuse a file of `size` bytes if it is empty or past the limit."""
     if size == 0:

@@ -110,7 +110,7 @@ def _photos(study: Study, camera: Path, progress: Progress) -> tuple[list[Photo]
             study.leave_out(str(within), "it holds no usable photo.")
         return photos
 
-    if not camera.is_dir() or camera.name.startswith((".", "__MACOSX")):
+    if not camera.is_dir() or files.is_system_folder(camera.name):
         study.leave_out(str(camera), "it is not a camera’s folder.")
         return [], []
     parts = {each.name.casefold(): each for each in camera.iterdir()}

@@ -106,7 +106,7 @@ def _listing(folder: Path, remarks: list[str]) -> Iterator[tuple[str, Path]]:
         if not entry.is_dir():
             remarks.append(f"Left out {printer}: it is not in a printer's folder.")
             continue
-        if entry.name.startswith(".") or entry.name == "__MACOSX":
+        if files.is_system_folder(entry.name):
             remarks.append(f"Left out {printer}: a system folder.")
             continue
         found = list(files.find([entry]))
