@@ -1,6 +1,8 @@
 """Starting TorchServe, with the one engine model that answers for every archive."""
 
 import json
+import os
+import re
 import shutil
 import tempfile
 import time
@@ -23,6 +25,7 @@ _JVM = (
     "-Xms32m -Xmx2g -XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData "
     "-Dlog4j.configurationFile=log4j2.xml"
 )
+_GPUS = "CUDA_VISIBLE_DEVICES"
 
 
 class TorchServe:
@@ -68,6 +71,7 @@ class TorchServe:
                 "OMP_WAIT_POLICY": "PASSIVE",  # workers share the cores
                 "TEMP": temporary,
                 "TMPDIR": temporary,
+                **({_GPUS: "-1"} if _named_gpus() else {}),
             },
         )
 
@@ -116,6 +120,7 @@ class TorchServe:
             "job_queue_size": protocol.QUEUE,
             "max_request_size": protocol.MAX_BODY,
             "max_response_size": 256 * 1024**2,
+            "number_of_gpu": 0,  # the library chooses its own device
             "vmargs": _JVM,
         }
 
@@ -123,7 +128,10 @@ class TorchServe:
         """The engine is an unpacked archive, whose stub calls the installed package."""
         model = {"modelName": protocol.ENGINE, "modelVersion": __version__, "handler": "stub.py"}
         (self._engine / "MAR-INF").mkdir(parents=True)
-        (self._engine / "stub.py").write_text("from sourceprint.handlers.engine import handle\n")
+        stub = "from sourceprint.handlers.engine import handle\n"
+        if gpus := _named_gpus():
+            stub = f"import os\nos.environ[{_GPUS!r}] = {gpus!a}\n{stub}"
+        (self._engine / "stub.py").write_text(stub)
         manifest = json.dumps({"runtime": "python", "model": model})
         (self._engine / "MAR-INF" / "MANIFEST.json").write_text(manifest)
         (self._runtime.unpacked / "no-workflows").mkdir()
@@ -136,3 +144,12 @@ class TorchServe:
         link.symlink_to(self._runtime.unpacked)
         self._shortcut.symlink_to(link)
         return link
+
+
+def _named_gpus() -> str | None:
+    """The choice of GPUs, unless it is plain numbers. TorchServe dies on a UUID.
+
+    It is then given no GPU, and the engine's workers take the choice back before they use one.
+    """
+    chosen = os.environ.get(_GPUS, "")
+    return None if re.fullmatch(r"([0-9]+(,[0-9]+)*)?", chosen) else chosen
