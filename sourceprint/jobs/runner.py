@@ -60,7 +60,7 @@ class Runner:
         try:
             folder.write(job.model_copy(update={"state": "running"}))
             pid = self._child.start(
-                programs.command(*job.command),
+                programs.command("sourceprint.jobs.script"),
                 folder=folder.uploads,
                 log=folder.log_file,
                 variables={VARIABLE: str(folder.path), "TMPDIR": str(folder.uploads)},

@@ -49,6 +49,8 @@ def test_jobs_run_in_turn_and_another_sensor_does_not_take_over(runner, jobs, re
     second = jobs.enroll_camera("--desk", [Upload("card.zip", packed.getvalue())])
     runner.tick()
     assert [job.state for job in jobs.all()] == ["queued", "running"]
+    shown_by_ps = " ".join(eventually(process_of(first, jobs).cmdline))
+    assert "desk" not in shown_by_ps and "Kim" not in shown_by_ps
 
     first, second = ended(runner, jobs, first), ended(runner, jobs, second)
     assert (first.state, second.state) == ("done", "done"), jobs.log(first) + jobs.log(second)
