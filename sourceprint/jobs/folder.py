@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from sourceprint.models import Subject
+from sourceprint.models import METHODS, Subject
 from sourceprint.records import Record
 from sourceprint.store import Outcome, disk
 
@@ -38,6 +38,13 @@ class Job(Record):
     state: State = "queued"
     outcome: Outcome | None = None
     error: str | None = None
+
+    @property
+    def method(self) -> str:
+        options = self.command[: self.command.index("--")]
+        named = (each.partition("=")[2] for each in options if each.startswith("--method="))
+        usual = (name for name, method in METHODS.items() if method.subject == self.subject)
+        return next(named, None) or next(usual)
 
     @property
     def ended(self) -> bool:

@@ -12,7 +12,8 @@ from pydantic import ValidationError
 from sourceprint.errors import BadInputError, SourceprintError
 from sourceprint.home import private_folder
 from sourceprint.jobs.folder import Job, JobFolder, Step
-from sourceprint.jobs.uploads import Upload, innermost, lay_out
+from sourceprint.jobs.printers import Arrangement, twins_of
+from sourceprint.jobs.uploads import Upload, lay_out, listing
 from sourceprint.models import Subject
 from sourceprint.store import Store, checked_name
 
@@ -57,20 +58,22 @@ class Jobs:
         name: str,
         scans: Sequence[Upload],
         *,
+        outer: bool = False,
         twins: Sequence[str] = (),
         note: str = "",
     ) -> Job:
         """Queue `sourceprint printer train`.
 
         Each printer's scans are in a folder or a zip named after it, as in `laser/1.png`.
-        One folder or zip may hold all of those. Each of `twins` names units of one model, as `A/B`.
+        Folders or zips may hold several of those, unless `outer` says that they are the printers.
+        Each of `twins` names units of one model, as `A/B`.
         """
-        groups = [_twins_option(group) for group in twins]
+        groups = [f"--twins={'/'.join(twins_of(group))}" for group in twins]
         with self._draft(name, scans, note) as draft:
-            lay_out(scans, draft.uploads / "scans")
-            root = innermost(draft.uploads / "scans").relative_to(draft.uploads)
+            places = Arrangement(listing(scans)).chosen(outer=outer)
+            lay_out(scans, draft.uploads / "scans", places)
             script = ["train_printer", f"--note={note}", *groups]
-            return self._queue(draft, "printer", name, script, str(root))
+            return self._queue(draft, "printer", name, script, "scans")
 
     def all(self) -> list[Job]:
         """Newest first."""
@@ -146,10 +149,3 @@ class Jobs:
         draft.write(job)
         draft.path.rename(self.folder / job.id)
         return job
-
-
-def _twins_option(group: str) -> str:
-    printers = [checked_name(each) for each in group.split("/") if each.strip()]
-    if len({each.casefold() for each in printers}) < 2:
-        raise BadInputError("Twins are two or more printers with a slash between them, as in A/B.")
-    return f"--twins={'/'.join(printers)}"

@@ -6,7 +6,7 @@ import shutil
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
@@ -21,6 +21,8 @@ _MAX_DEPTH = 12
 _ENTRY = b"PK\x01\x02"  # starts each line of a zip's table of contents
 _ENTRIES_A_FILE = 10  # at most, with folders, attributes and the contents of zips within
 
+Steps = tuple[str, ...]  # of a path
+
 
 class Upload(NamedTuple):
     """A file from the browser. Its name may have folders in it, and it may be a zip."""
@@ -29,18 +31,36 @@ class Upload(NamedTuple):
     data: bytes
 
 
-def lay_out(uploads: Iterable[Upload], folder: Path) -> None:
-    """Write the uploads under `folder`, each zip as a folder of its name."""
+def lay_out(
+    uploads: Iterable[Upload], folder: Path, places: Mapping[Steps, Steps] | None = None
+) -> None:
+    """Write the uploads under `folder`, each at its path in `listing` or at its place for that."""
     folder.mkdir(parents=True)
-    count = size = 0
     tree = _Tree(folder)
+    _visit(uploads, lambda path, content: tree.write(content, places[path] if places else path))
+
+
+def listing(uploads: Iterable[Upload]) -> list[Steps]:
+    """The path of every file, with each zip as a folder of its name. Nothing is unpacked."""
+    paths: list[Steps] = []
+    _visit(uploads, lambda path, _: paths.append(path))
+    return paths
+
+
+def is_picture(path: Steps) -> bool:
+    """Whether training would try it."""
+    return not files.clutter(path[-1])
+
+
+def _visit(uploads: Iterable[Upload], use: Callable[[Steps, IO[bytes]], None]) -> None:
+    count = size = 0
     for upload in uploads:
-        parts = _parts(upload.name)
+        path = _steps(upload.name)
         if not upload.data.startswith(b"PK\x03\x04"):
             count, size = _within_limits(count + 1, size + len(upload.data))
-            tree.write(io.BytesIO(upload.data), parts)
+            use(path, io.BytesIO(upload.data))
             continue
-        parts[-1] = PurePosixPath(parts[-1]).stem
+        path = (*path[:-1], PurePosixPath(path[-1]).stem)
         # Reading a table of millions of entries would itself take gigabytes.
         _within_limits(upload.data.count(_ENTRY) // _ENTRIES_A_FILE, 0)
         with _unzipping(upload.name), zipfile.ZipFile(io.BytesIO(upload.data)) as archive:
@@ -49,22 +69,14 @@ def lay_out(uploads: Iterable[Upload], folder: Path) -> None:
             count, size = _within_limits(count + len(members), size + unpacked)
             for member in members:
                 with archive.open(member) as content:
-                    tree.write(content, _parts("/".join([*parts, _name(member)])))
+                    use(_steps("/".join([*path, _name(member)])), content)
 
 
-def innermost(folder: Path) -> Path:
-    """The folder of folders that is left when those that merely wrap it are taken off."""
-    inside = [path for path in folder.iterdir() if path.is_dir() or not files.clutter(path.name)]
-    if len(inside) == 1 and inside[0].is_dir() and any(map(Path.is_dir, inside[0].iterdir())):
-        return innermost(inside[0])
-    return folder
-
-
-def _parts(name: str) -> list[str]:
+def _steps(name: str) -> Steps:
     """The steps of a path that cannot leave its folder, and that any file system takes."""
     steps = (step for step in name.replace("\\", "/").split("/") if step.strip("."))
     cut = [files.printable(step).encode()[-_MAX_NAME_BYTES:] for step in steps]
-    return [step.decode(errors="ignore") for step in cut][-_MAX_DEPTH:] or ["unnamed"]
+    return tuple(step.decode(errors="ignore") for step in cut)[-_MAX_DEPTH:] or ("unnamed",)
 
 
 def _name(member: zipfile.ZipInfo) -> str:
@@ -77,7 +89,7 @@ def _name(member: zipfile.ZipInfo) -> str:
 
 def _is_content(member: zipfile.ZipInfo) -> bool:
     """Not a folder, nor the attributes that macOS adds to every zip."""
-    return not member.filename.endswith(("/", "\\")) and "__MACOSX" not in _parts(member.filename)
+    return not member.filename.endswith(("/", "\\")) and "__MACOSX" not in _steps(member.filename)
 
 
 def _within_limits(count: int, size: int) -> tuple[int, int]:
@@ -97,7 +109,7 @@ class _Tree:
         self._copies: Counter[Path] = Counter()
         self._folders: dict[Path, Path] = {}
 
-    def write(self, content: IO[bytes], parts: list[str]) -> None:
+    def write(self, content: IO[bytes], parts: Steps) -> None:
         folder = self._root
         for step in parts[:-1]:
             if (wanted := folder / step) not in self._folders:

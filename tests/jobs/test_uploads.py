@@ -31,16 +31,18 @@ def loose(*paths):
         [zipped("All.ZIP", "all/", "all/laser/1.png", "all/ink/1.png", "__MACOSX/all/._1.png")],
         [zipped("windows.zip", "laser\\1.png", "ink\\1.png")],
         [zipped("laser.zip", "1.png"), zipped("ink.zip", "ink/1.png")],
+        [zipped("laser.zip", "scans/1.png"), zipped("ink.zip", "scans/1.png")],
+        [
+            zipped("monday.zip", "laser/1.png"),
+            zipped("tuesday.zip", "x/laser/1.png", "x/ink/1.png"),
+        ],
     ],
 )
 def test_scans_come_out_by_printer_however_they_are_packed(given_as):
     jobs = Jobs()
     job = jobs.train_printer("office", given_as)
     root = jobs.folder_of(job).uploads / job.command[-1]
-    assert sorted(path.relative_to(root).parts[0] for path in root.rglob("*.png")) == [
-        "ink",
-        "laser",
-    ]
+    assert {path.relative_to(root).parts[0] for path in root.rglob("*.png")} == {"ink", "laser"}
 
 
 @given(st.lists(st.text("a./\\\0é ", max_size=12) | st.text(max_size=300), min_size=1, max_size=5))

@@ -1,0 +1,37 @@
+"""What would make a job fail, and can be seen from the names of its files alone."""
+
+import unicodedata
+from collections.abc import Collection, Sequence
+
+from sourceprint.camera.references import FEWEST_REFERENCES
+from sourceprint.errors import BadInputError
+from sourceprint.jobs.printers import twins_of
+from sourceprint.jobs.uploads import Upload, is_picture, listing
+from sourceprint.report.wording import count
+
+FEWEST_FOR_VGG16 = 8  # references, and others. The module that needs them imports torch
+
+
+def check_camera(photos: Sequence[Upload], others: Sequence[Upload], method: str) -> None:
+    fewest = FEWEST_FOR_VGG16 if method == "vgg16" else FEWEST_REFERENCES
+    _require(photos, fewest, "reference photos")
+    if method == "vgg16":
+        _require(others, fewest, "photos from other cameras, under “More options”")
+
+
+def _require(uploads: Sequence[Upload], fewest: int, what: str) -> None:
+    if (found := sum(map(is_picture, listing(uploads)))) < fewest:
+        given = f"The upload has {count(found, 'photo')}" if uploads else "There are no files"
+        raise BadInputError(f"{given}: this method needs at least {fewest} {what}.")
+
+
+def check_printers(printers: Collection[str], twins: Sequence[str]) -> None:
+    if len(printers) < 2:
+        raise BadInputError(
+            "Training needs a folder of scans for each of at least two printers, and the upload "
+            f"has {'only one' if printers else 'none'}."
+        )
+    known = {unicodedata.normalize("NFC", name.strip()).casefold() for name in printers}
+    for twin in (name for group in twins for name in twins_of(group)):
+        if twin.casefold() not in known:
+            raise BadInputError(f"The twin “{twin}” is not one of the uploaded printers.")
