@@ -9,14 +9,16 @@ import streamlit as st
 from sourceprint.errors import SourceprintError
 from sourceprint.report import document, table
 from sourceprint.report.cases import Case
+from sourceprint.report.methods import LOOKS
 from sourceprint.report.wording import count
 from sourceprint.store import Entry
 
-from . import both, checks, page, result
+from . import both, checks, downloads, page, result
 
 
-def show(cases: Sequence[Case], model: Entry) -> None:
-    _note_swap(cases, model)
+def show(cases: Sequence[Case], *models: Entry) -> None:
+    """`models` are those that were asked."""
+    _note_swap(cases, models)
     entries = list(table.entries(cases))
     case, exhibit = entries[_choose(cases) if len(entries) > 1 else 0]
     if case.error:
@@ -28,14 +30,26 @@ def show(cases: Sequence[Case], model: Entry) -> None:
     elif exhibit:
         result.show(case, exhibit)
     if any(each.provenance for each in cases):
-        downloads(cases)
+        hand_over(cases)
 
 
-def _note_swap(cases: Sequence[Case], model: Entry) -> None:
-    if any(case.provenance and case.provenance.version != model.active for case in cases):
-        sentence = f"Version {model.active} has come into use since these files were checked."
-        page.draw("notice", sentence, "caution")
-        st.button("Check again", on_click=checks.forget)
+def _note_swap(cases: Sequence[Case], models: Sequence[Entry]) -> None:
+    """The store is read afresh, since a swap may have come while the files were being checked."""
+    sources = [case.provenance for case in cases]
+    sources += [case.second_opinion.provenance for case in cases if case.second_opinion]
+    in_use = {(e.name, e.method): e.active for e in page.visitor().store().entries()}
+    sentences = []
+    for model in models:
+        active = in_use.get((model.name, model.method))
+        answered = [each.version for each in sources if each and each.method == model.method]
+        if stale := [version for version in answered if version != active]:
+            which = f" of the {LOOKS[model.method].title}" if len(models) > 1 else ""
+            now = f"Version {active}" if active else "No version"
+            old = " and ".join(f"version {each}" for each in sorted(set(stale)))
+            share = f"{len(stale):,} of these files" if len(cases) > 1 else "this file"
+            sentences.append(f"{now}{which} is now in use, and {old} checked {share}.")
+    if sentences:
+        checks.offer_again(" ".join(sentences))
 
 
 def _choose(cases: Sequence[Case]) -> int:
@@ -46,23 +60,32 @@ def _choose(cases: Sequence[Case]) -> int:
     page.draw("title", f"{count(len(rows), 'result')}: {summary}")
     if comparisons := table.comparisons(cases):
         page.draw("text", comparisons)
-    score = st.column_config.NumberColumn(format="%.2f")
-    event = st.dataframe(
+    key = f"results-{hash(tuple(map(id, cases)))}"
+
+    def follow_click() -> None:
+        selection = st.session_state[key]["selection"]
+        chosen = [row for row, _ in selection["cells"]] or selection["rows"]
+        st.session_state[key] = {"selection": {"rows": chosen, "cells": []}}
+        st.session_state[f"{key}-row"] = next(iter(chosen), 0)
+
+    row: int = st.session_state.get(f"{key}-row", 0)
+    st.dataframe(
         rows,
         hide_index=True,
         placeholder="–",
-        column_config={"Score": score, "Needed for a match": score},
-        on_select="rerun",
-        selection_mode="single-row-required",
-        key=f"results-{hash(tuple(map(id, cases)))}",
+        column_order=sorted(rows[0], key=lambda name: name != "Verdict"),  # a name can be long
+        on_select=follow_click,
+        selection_mode=["single-row-required", "single-cell"],
+        selection_default={"selection": {"rows": [row]}},
+        key=key,
         alt="One row for each result",
     )
-    st.caption("Tick a row to see its result below. Click a heading to sort.")
-    return next(iter(event.selection.rows), 0)
+    st.caption("Click a row to see its result below. Click a heading to sort.")
+    return row
 
 
 @st.fragment
-def downloads(cases: Sequence[Case]) -> None:
+def hand_over(cases: Sequence[Case]) -> None:
     page.section("Hand it over")
     try:
         cards = document.cards_behind(cases, page.visitor().store())
@@ -75,20 +98,21 @@ def downloads(cases: Sequence[Case]) -> None:
         private = any(case.private for case in cases) and st.checkbox(
             "Include GPS position and serial numbers in the report"
         )
-    buttons.download_button(
-        "Download the report",
-        lambda: document.render(cases, cards, private=private),
-        f"sourceprint-{stem}.html",
-        "text/html",
-        on_click="ignore",
-        type="primary",
-        icon=":material/download:",
-    )
-    buttons.download_button(
-        "Download as CSV",
-        lambda: table.as_csv(cases),
-        f"sourceprint-{stem}.csv",
-        "text/csv",
-        on_click="ignore",
-    )
+    with buttons:
+        downloads.button(
+            "Download the report",
+            lambda: document.render(cases, cards, private=private),
+            f"sourceprint-{stem}.html",
+            "text/html",
+            on_click="ignore",
+            type="primary",
+            icon=":material/download:",
+        )
+        downloads.button(
+            "Download as CSV",
+            lambda: table.as_csv(cases),
+            f"sourceprint-{stem}.csv",
+            "text/csv",
+            on_click="ignore",
+        )
     st.caption("The report is one file that opens offline and prints well. It shows the pictures.")

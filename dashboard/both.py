@@ -42,7 +42,7 @@ def _method(exhibit: Exhibit, role: str) -> None:
         figures.mark(curve, claim.rates, axis, "This photo", "diamond")
         page.chart(curve, f"both-roc-{source.method}", height=280, alt="The ROC curve")
         page.draw("trials", claim.roc, look, source.simulated)
-        page.draw("lookup", claim.rates, claim.roc, look)
+        page.draw("lookup", claim, look)
     else:
         page.draw("no_rate", look)
     page.draw("sentences", exhibit.reasons)

@@ -7,7 +7,12 @@ from typing import TypeVar
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from sourceprint.errors import DamagedArchiveError, SourceprintError, UnknownModelError
+from sourceprint.errors import (
+    DamagedArchiveError,
+    SourceprintError,
+    TooLargeError,
+    UnknownModelError,
+)
 from sourceprint.findings import Finding
 from sourceprint.images import Picture
 from sourceprint.parallel import Allowance
@@ -18,7 +23,7 @@ from sourceprint.report.cases import Case, Preview
 from sourceprint.serving.client import ServerBusyError, ServerStoppedError
 from sourceprint.store import Entry
 
-from . import page
+from . import page, quota
 
 Answer = TypeVar("Answer")
 
@@ -28,15 +33,22 @@ _BYTES_A_PAGE = 16 * 1024**2  # that take less time to send and hash than a page
 
 
 def _kept(question: Hashable) -> dict[Hashable, object]:
-    """The answers to the question that is on screen. Those to any earlier one are dropped."""
-    if st.session_state.get("question") != question:
-        st.session_state.update(question=question, answers={})
-    answers: dict[Hashable, object] = st.session_state["answers"]
+    """The answers to this page's question. Those to any earlier one are dropped."""
+    key = f"answers-{page.here()}"
+    if key not in st.session_state or st.session_state[key][0] != question:
+        st.session_state[key] = (question, {})
+    answers: dict[Hashable, object] = st.session_state[key][1]
     return answers
 
 
 def forget() -> None:
-    st.session_state.update(question=None, answers={})
+    st.session_state.pop(f"answers-{page.here()}", None)
+
+
+def offer_again(sentence: str) -> None:
+    """Say why the answers on this page are out of date."""
+    page.draw("notice", sentence, "caution")
+    st.button("Check again", on_click=forget)
 
 
 def once(question: Hashable, ask: Callable[[], Answer]) -> Answer:
@@ -92,10 +104,12 @@ def scan(printers: Entry, claimed: str | None, file: str, data: bytes) -> Case:
 
     Each one carries the whole file, so a large file is asked about several pages at a time.
     """
-    client = page.visitor().client()
+    client, length = page.visitor().client(), count_pages(data)
+    if length > quota.PAGES and page.is_for_strangers():
+        raise TooLargeError(f"This demo checks files of up to {quota.PAGES} pages.")
     findings = by_page(
         lambda pages: client.identify_printer(printers.name, data, claimed=claimed, page=pages),
-        count_pages(data),
+        length,
         run=1 + len(data) // _BYTES_A_PAGE,
     )
     sizes = [math.prod(info.size) for finding in findings for info in finding.pages]

@@ -13,9 +13,11 @@ from sourceprint.report.methods import LOOKS
 from sourceprint.report.wording import count
 from sourceprint.store import Entry, Store
 
-from . import page
+from . import page, quota
+from .tray import Tray
 
 _NOUNS = {"camera": "camera", "printer": "printer set"}
+_NAMED = 3  # of the files from an earlier box
 
 
 class Picked(NamedTuple):
@@ -84,22 +86,56 @@ def _title(method: str) -> str:
     return LOOKS[method].title
 
 
-def uploads(label: str, key: str) -> Picked:
-    """Files, or a whole folder. No ending is refused, since files are often misnamed."""
+def uploads(label: str, name: str, *, folders: bool = True) -> Picked:
+    """Files, or a whole folder, for the tray of this name.
+
+    No ending is refused, since files are often misnamed.
+    """
+    tray, folder = Tray.named(name), False
     with st.container(gap="xsmall"):
         box = st.container()
-        folder = st.toggle("Upload a whole folder", key=f"{key}-whole")
-    given = box.file_uploader(
-        label, accept_multiple_files="directory" if folder else True, key=f"{key}-{folder}"
-    )
-    if not folder:
-        return Picked(given, [])
-    in_order = sorted(given, key=lambda file: file.name)  # browsers hand a folder over in none
-    kinds = [(file, files.clutter(file.name)) for file in in_order]
+        if folders:
+            with page.after_uploads(name):
+                folder = st.toggle(
+                    "Upload a whole folder", key=f"{name}-whole", persist_state="session"
+                )
+        with box:
+            tray.box(label, folder=folder)
+        _show_earlier(tray, name)
     return Picked(
-        [file for file, kind in kinds if not kind],
-        [(file.name, kind) for file, kind in kinds if kind],
+        [upload for upload, kind in tray.held if not kind],
+        [(upload.name, kind) for upload, kind in tray.held if kind],
     )
+
+
+def upload(label: str, name: str) -> UploadedFile | None:
+    """One file. Where another page has handed over several, the visitor says which."""
+    tray = Tray.named(name)
+    with st.container(gap="xsmall"):
+        tray.box(label, many=False)
+        _show_earlier(tray, name)
+    held = {each.upload.file_id: each.upload for each in tray.held}
+    if len(held) < 2:
+        return next(iter(held.values()), None)
+    chosen = st.selectbox(
+        "Which one?",
+        held,
+        format_func=lambda each: files.printable(held[each].name),
+        key=f"{name}-which",
+        persist_state="session",
+    )
+    return held[chosen]
+
+
+def _show_earlier(tray: Tray, name: str) -> None:
+    if names := [each.upload.name for each in tray.earlier]:
+        more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
+        with st.container(horizontal=True, vertical_alignment="center"):
+            page.draw("text", f"Uploaded earlier: {', '.join(names[:_NAMED])}{more}", "sp-earlier")
+            label = "Remove it" if len(names) == 1 else "Remove them"
+            st.button(label, key=f"{name}-drop", on_click=tray.drop_earlier)
+    if page.is_for_strangers():
+        st.caption(quota.SENTENCE)
 
 
 def show_left_out(picked: Picked) -> None:

@@ -1,18 +1,19 @@
 """Training jobs, live: progress, curves, the log, and what each one published."""
 
-from contextlib import suppress
-
 import streamlit as st
 
 from sourceprint.errors import SourceprintError
 from sourceprint.jobs import Job, Jobs
+from sourceprint.models import Card
 from sourceprint.report import figures
-from sourceprint.report.wording import count, remarks
+from sourceprint.report.methods import LOOKS
+from sourceprint.report.wording import count, left_out, remarks
 from sourceprint.store import Outcome
 
 from . import page
 
 _ENDED_SHOWN = 10
+_UNUSED_SHOWN = 8
 
 
 def current() -> None:
@@ -22,13 +23,21 @@ def current() -> None:
     st.fragment(_watched, run_every=1 if waiting else None)(waiting)
 
 
+def watch(job: Job) -> None:
+    """Show a job that this visitor has just started, and bring it into view."""
+    st.session_state["watched"].add(job.id)
+    st.session_state["started"] = job.id
+
+
 def _watched(waiting: set[str]) -> None:
     jobs = page.visitor().jobs()
     watched = [job for job in jobs.all() if job.id in st.session_state["watched"]]
-    if waiting and all(job.ended for job in watched):
-        st.rerun()  # which stops the timer
+    if any(job.ended and job.id in waiting for job in watched):
+        st.rerun()  # what it published bears on the whole page, and the timer may now stop
     for job in watched:
-        with st.container(border=True, key=f"job-{job.id}"):
+        is_new = job.id == st.session_state.get("started")
+        place = page.revealed(job.id) if is_new else st.container()
+        with place, st.container(border=True, key=f"job-{job.id}"):
             _job(jobs, job, in_full=job is watched[0] or not job.ended)
 
 
@@ -45,7 +54,8 @@ def earlier() -> None:
 def _job(jobs: Jobs, job: Job, *, in_full: bool) -> None:
     with st.container(gap=None):
         page.draw("title", job.name, [job.state.capitalize()])
-        page.draw("text", f"Started by {job.who}, {job.created:%Y-%m-%d %H:%M} UTC", "sp-small")
+        started = f"started by {job.who}, {job.created:%Y-%m-%d %H:%M} UTC"
+        page.draw("text", f"{LOOKS[job.method].title} · {started}", "sp-small")
     if job.state == "queued":
         page.draw("text", "Waiting for its turn: jobs run one at a time.")
     elif job.state == "running":
@@ -53,7 +63,7 @@ def _job(jobs: Jobs, job: Job, *, in_full: bool) -> None:
         page.draw("text", f"{step.stage}: {step.done} of {step.total}" if step else "Starting…")
         st.progress(min(1.0, step.done / max(1, step.total)) if step else 0.0)
     elif job.outcome:
-        _outcome(job, job.outcome, in_full=in_full)
+        _outcome(job, job.outcome)
     elif job.error:
         page.error(f"{job.error} Nothing was published.")
     else:
@@ -67,21 +77,51 @@ def _job(jobs: Jobs, job: Job, *, in_full: bool) -> None:
         log.code(jobs.log(job) or "Nothing yet.", language=None, wrap_lines=True, height=260)
 
 
-def _outcome(job: Job, outcome: Outcome, *, in_full: bool) -> None:
-    page.draw("notice", outcome.summary, "caution" if outcome.objection else "match")
-    store = page.visitor().store()
-    if in_full:
-        with suppress(SourceprintError):  # removed since
-            card = store.card(store.named(outcome.name, outcome.method), outcome.version)
-            page.draw(
-                "sentences", [f"Made from {count(len(card.sources), 'file')}.", *remarks(card)]
-            )
+def _outcome(job: Job, outcome: Outcome) -> None:
+    """What the job published, and where that version stands now."""
+    store, version = page.visitor().store(), outcome.version
+    entry = store.index().entry(outcome.name, outcome.method)
+    published = f"Published “{outcome.name}” version {version}"
+    if version not in entry.versions:
+        page.draw("notice", f"{published}, which has since been removed.")
+        return
+    try:
+        card = store.card(entry, version)
+    except SourceprintError as error:
+        page.error(str(error))
+        return
+    in_use = entry.active == version
+    if entry.active == (outcome.predecessor if outcome.objection else version):
+        said = outcome.summary
+    elif in_use:
+        said = f"{published}, which was held back and has since been activated."
+    else:
+        said = (
+            f"{published}. {f'Version {entry.active}' if entry.active else 'None'} is now in use."
+        )
+    if unused := left_out(card):
+        said += " Not all of the upload was used: see below."
+    doubtful = unused or (outcome.objection and not in_use)
+    page.draw("notice", said, "caution" if doubtful else "match" if in_use else "neutral")
+    _remarks(card)
     with st.container(horizontal=True, gap="medium"):
-        if job.subject == "camera":
-            page.link("verify", "Verify a photo with it", camera=job.name, method=outcome.method)
-        else:
-            page.link("printer", "Check a code with it", printers=job.name)
-        page.link("models", "See its versions", model=job.name, method=outcome.method)
+        if in_use and job.subject == "camera":
+            page.link("verify", "Verify a photo with it", camera=entry.name, method=entry.method)
+        elif in_use:
+            page.link("printer", "Check a code with it", printers=entry.name)
+        label = "See its versions" if in_use else "See its versions, to activate this one"
+        page.link("models", label, model=entry.name, method=entry.method)
+
+
+def _remarks(card: Card) -> None:
+    """What was left out comes first. What the model needs of another machine is no news here."""
+    unused = left_out(card)
+    rest = [each for each in remarks(card) if each not in unused and each != card.needs]
+    page.draw("sentences", unused[:_UNUSED_SHOWN])
+    if more := unused[_UNUSED_SHOWN:]:
+        with st.expander(f"{len(more):,} more left out"):
+            page.draw("sentences", more)
+    page.draw("sentences", [f"Made from {count(len(card.sources), 'file')}.", *rest])
 
 
 def _curves(jobs: Jobs, job: Job) -> None:

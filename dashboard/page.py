@@ -9,6 +9,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from sourceprint.errors import SourceprintError
 from sourceprint.report import markup
@@ -17,6 +18,10 @@ from sourceprint.serving.access import Access, Visitor
 
 def visitor() -> Visitor:
     return Access.current().visitor(st.user.to_dict())
+
+
+def is_for_strangers() -> bool:
+    return Access.current().mode == "read_only"
 
 
 def draw(part: str, *arguments: object, **options: object) -> None:
@@ -36,6 +41,16 @@ def section(title: str) -> None:
 
 def error(sentence: str, about: str | None = None) -> None:
     draw("notice", sentence, "error", about and f"{about}:")
+
+
+def revealed(occasion: str) -> DeltaGenerator:
+    """A container that the browser scrolls to, once for each `occasion`."""
+    return st.container(key=f"reveal-{occasion}")
+
+
+def after_uploads(name: str) -> DeltaGenerator:
+    """A container whose controls wait while a file is on its way, since they would drop it."""
+    return st.container(key=f"waits-{name}")
 
 
 def explained(show: Callable[[], None]) -> None:
@@ -66,6 +81,22 @@ def chart(figure: go.Figure, key: str, *, zoom: bool = False, **options: Any) ->
     st.plotly_chart(figure, key=key, theme=None, config=settings, **options)
 
 
+def recall(*parameters: str) -> None:
+    """Return to the choices last made on this page, unless the address makes its own."""
+    if not any(each in st.query_params for each in parameters):
+        st.query_params.update({name: v for name, v in _choices().items() if name in parameters})
+
+
+def _choices() -> dict[str, str]:
+    choices: dict[str, str] = st.session_state.setdefault(f"choices-{here()}", {})
+    return choices
+
+
+def here() -> str:
+    """This page's path."""
+    return str(st.session_state["page"])
+
+
 def choose(
     label: str,
     options: Sequence[str],
@@ -86,13 +117,18 @@ def choose(
     def keep() -> None:
         if (choice := st.session_state[key]) is None:
             st.query_params.pop(parameter, None)
+            _choices().pop(parameter, None)
         else:
             st.query_params[parameter] = choice
 
     st.session_state[key] = wanted if wanted in options else None
     chosen = st.selectbox(label, options, None, shown, key, on_change=keep, placeholder=placeholder)
-    if chosen is not None and st.query_params.get(parameter) != chosen:
-        keep()
+    if chosen is None:
+        _choices().pop(parameter, None)
+    else:
+        _choices()[parameter] = chosen
+        if st.query_params.get(parameter) != chosen:
+            keep()
     if chosen is None and wanted is not None:
         error(f"“{wanted}” is not available here: choose from the list.")
     return chosen

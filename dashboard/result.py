@@ -4,7 +4,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from sourceprint.findings import Claim
-from sourceprint.report import figures
+from sourceprint.report import figures, wording
 from sourceprint.report.cases import Case, Exhibit, Preview
 from sourceprint.report.layout import RateAxis
 from sourceprint.report.methods import Look
@@ -97,15 +97,16 @@ def _roc(claim: Claim, look: Look, identity: str) -> None:
 
     left, right = st.columns([3, 2], gap="medium")
     with right:
-        st.session_state.setdefault(typed, claim.score)
+        own = wording.rounded(claim.score, claim)
+        st.session_state.setdefault(typed, own)
         score = st.number_input(
             "Look up a score: type one, or click the curve",
             step=1.0 if look.subject == "camera" else 0.05,
-            format="%.2f",
+            format="%g",
             key=typed,
         )
-        point = claim.roc.lookup(score)
-        page.draw("lookup", point, claim.roc, look)
+        point = claim.rates if score == own else claim.roc.lookup(score)
+        page.draw("lookup", claim, look, None if score == own else score)
     with left:
         scale = st.segmented_control(
             "FPR axis",
@@ -119,7 +120,7 @@ def _roc(claim: Claim, look: Look, identity: str) -> None:
         axis = RateAxis.logarithmic(claim.roc) if scale == "Log" else RateAxis()
         figure = figures.roc_curve(claim.roc, look, axis)
         figures.mark(figure, claim.rates, axis, f"This {look.unit}", "diamond")
-        if score != claim.score:
+        if score != own:
             figures.mark(figure, point, axis, "Looked up", "circle-open")
         figures.shade_intervals(figure, point, axis)
         options = {"on_select": take_click, "selection_mode": "points", "alt": "The ROC curve"}

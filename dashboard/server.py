@@ -1,4 +1,4 @@
-"""What the web server needs before the first visit: the theme, headers and a last resort."""
+"""What the web server needs before the first visit: the theme, its guards and a last resort."""
 
 import gc
 
@@ -10,8 +10,11 @@ from streamlit import config
 
 from sourceprint.errors import SourceprintError
 from sourceprint.report.methods import BLUE, INK
+from sourceprint.serving.access import Access
 
 from . import page
+from .gate import Gate
+from .quota import Quota
 from .shell import main
 
 __all__ = ["MIDDLEWARE", "main", "on_error"]
@@ -58,7 +61,9 @@ def _private(app: ASGIApp) -> ASGIApp:
     return wrapped
 
 
-MIDDLEWARE = [Middleware(_private)]
+MIDDLEWARE = [Middleware(_private), Middleware(Gate)]
+if Access.current().mode == "read_only":
+    MIDDLEWARE.append(Middleware(Quota))
 
 
 def on_error(error: Exception) -> bool:

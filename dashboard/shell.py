@@ -4,11 +4,14 @@ from importlib.resources import files
 
 import streamlit as st
 
-from sourceprint.demo import tour
+from sourceprint.demo import guard, tour
+from sourceprint.errors import SourceprintError
 from sourceprint.report.markup import asset
 from sourceprint.serving.access import Visitor
+from sourceprint.store import Store
 
-from . import page
+from . import page, tray
+from .logo import ICON, LOGO
 from .views import compare, guide, identify, models, printer, train, verify
 
 _VIEWS = {
@@ -20,48 +23,52 @@ _VIEWS = {
     "train": ("Train", train.show),
     "models": ("Models", models.show),
 }
-_MARK = (
-    '<g fill="none" stroke="#1f63c6" stroke-width="2.6" stroke-linecap="round">'
-    '<path d="M3 16a13 13 0 1 1 13 13M9.5 16a6.5 6.5 0 1 1 6.5 6.5"/>'
-    '<circle cx="16" cy="16" r="1"/></g>'
-)
-_SVG = (
-    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} 32" width="{0}" height="32">{1}</svg>'
-)
-_NAME = (
-    '<text x="38" y="23" font-family="system-ui,sans-serif" font-size="20" font-weight="700" '
-    'fill="#1b2430" textLength="118" lengthAdjust="spacingAndGlyphs">Sourceprint</text>'
+_LOST = (
+    "Sourceprint restarted, or this tab was out of touch with it for some minutes. Uploads are "
+    "never stored, so any that were here are gone with their results: upload them again."
 )
 
 
 def main() -> None:
-    st.set_page_config(page_icon=_SVG.format(32, _MARK), layout="wide")
-    own_style = files(__package__).joinpath("style.css").read_text(encoding="utf-8")
-    st.html(f"<style>{asset('parts.css')}{own_style}</style>")
-    st.logo(_SVG.format(170, _MARK + _NAME), size="large")
+    st.set_page_config(page_icon=ICON, layout="wide")
+    st.html(f"<style>{asset('parts.css')}{_own('style.css')}</style>")
+    with st.container(key="unseen"):
+        st.html(f"<script>{_own('page.js')}</script>", unsafe_allow_javascript=True)
+        _run_on_reconnecting()
+    st.logo(LOGO, size="large")
     page.explained(_visit)
+
+
+def _own(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+@st.fragment(run_every="12h")
+def _run_on_reconnecting() -> None:
+    """A tab that reconnects asks for a run only if it has a timer. Else it just looks alive."""
 
 
 def _visit() -> None:
     visitor = page.visitor()
-    views = {path: view for path, view in _VIEWS.items() if path != "demo" or tour.is_here()}
-    if not visitor.may_enter:  # a link to any page leads to the door
-        doors = [st.Page(_door, title="Sign in", url_path=path) for path in ("door", *views)]
-        st.navigation(doors, position="hidden").run()
-        return
+    if not visitor.may_enter:  # the gate knew the cookie, and Streamlit finds it at another origin
+        raise SourceprintError("Open Sourceprint at the address where you signed in.")
     pages = {
         path: st.Page(view, title=title, url_path=path)
-        for path, (title, view) in views.items()
-        if path != "train" or visitor.is_operator
+        for path, (title, view) in _VIEWS.items()
+        if (path != "train" or visitor.is_operator) and (path != "demo" or tour.is_here())
     }
     # Streamlit serves its default page at the root alone, and every page here needs its own path.
     hidden = [st.Page(lambda: _open_first(pages), title="Home", default=True, visibility="hidden")]
     if not visitor.is_operator:
         hidden.append(st.Page(_for_operators, title="Train", url_path="train", visibility="hidden"))
-    st.session_state["pages"] = pages
     chosen = st.navigation([*hidden, *pages.values()], position="top")
     st.set_page_config(page_title=f"{chosen.title} · Sourceprint")
     _account(visitor)
+    with st.container(key="notices"):  # always there, so that the page below keeps its place
+        _note_lost_session(chosen.url_path)
+        if tour.is_here():
+            _guard_demo(visitor)
+    st.session_state.update(pages=pages, page=chosen.url_path)
     chosen.run()
 
 
@@ -73,17 +80,26 @@ def _for_operators() -> None:
     page.heading("Train", "Only an operator can train or change models.")
 
 
-def _door() -> None:
-    visitor = page.visitor()
-    st.set_page_config(page_title="Sign in · Sourceprint")
-    if visitor.role == "signed_out":
-        page.heading("Sign in", "Use your newsroom account to check photos and QR codes.")
-        st.button("Sign in", type="primary", on_click=st.login)
-    else:
-        page.heading("No access", "Ask whoever runs Sourceprint to add you to its list.")
-        who = visitor.name or "This account"
-        page.error(f"{who} is not on the list, or the provider does not mark it as verified.")
-        st.button("Sign out", on_click=st.logout)
+def _note_lost_session(path: str) -> None:
+    """A tab that reconnects names its old session third among its WebSocket protocols."""
+    if "page" not in st.session_state:
+        protocols = st.context.headers.get("Sec-WebSocket-Protocol", "").split(",")
+        st.session_state["lost"] = len(protocols) > 2
+    elif st.session_state["page"] != path or tray.any_held():
+        st.session_state["lost"] = False
+    if st.session_state["lost"]:
+        with page.revealed("lost"):
+            page.draw("notice", _LOST, "caution")
+
+
+def _guard_demo(visitor: Visitor) -> None:
+    """A command may have published something since the last run."""
+    store = Store(who=tour.AUTHOR)
+    moved = guard.move_strangers(store)
+    if not visitor.is_operator:
+        guard.share_only_its_own(store)
+    elif moved:
+        page.draw("notice", " ".join(moved), "caution")
 
 
 def _account(visitor: Visitor) -> None:

@@ -7,8 +7,8 @@ services:
       context: ..
       dockerfile: docker/Dockerfile
     image: sourceprint
-    # Sign-in is waived only because the port below is on the host's loopback. Before you publish
-    # it anywhere else, delete this command and mount a sign-in file: see docs/operations.md.
+    # The log shows a link with a secret, which the dashboard asks for. Before you publish the port
+    # beyond loopback, delete this command and mount a sign-in file: see docs/operations.md.
     command: ["serve", "--address", "0.0.0.0", "--port", "8501", "--published-on-loopback"]
     ports:
       - "127.0.0.1:8501:8501"

@@ -1,10 +1,11 @@
 """A real `sourceprint serve`, or `sourceprint demo`, for any test or benchmark.
 
 with serving(home) as server:
-    page.goto(server.url)
+    page.goto(server.link)
 """
 
 import os
+import re
 import socket
 import subprocess
 import tempfile
@@ -17,6 +18,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import psutil
 from requests import Response
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
 from sourceprint import programs
 from sourceprint.serving.children import end_all
@@ -51,13 +54,14 @@ def sign_in_file(
     port: int,
     allowed: Iterable[str] = (),
     operators: Iterable[str] = (),
+    scheme: str = "http",
 ) -> Path:
     """The file for `--sign-in`, given the URL of a local OIDC provider and the dashboard's port."""
     path = Path(folder) / "sign-in.toml"
     path.write_text(
         f"""
         [auth]
-        redirect_uri = "http://127.0.0.1:{port}/oauth2callback"
+        redirect_uri = "{scheme}://127.0.0.1:{port}/oauth2callback"
         cookie_secret = "{os.urandom(24).hex()}"
         client_id = "sourceprint"
         client_secret = "for-tests"
@@ -103,6 +107,11 @@ class Running:
     def client(self) -> Client:
         return Client(self.home)
 
+    @property
+    def link(self) -> str:
+        """What the command printed for a browser to open, with its secret."""
+        return str(re.findall(r"is ready at (\S+)", self.output())[0])
+
     def output(self) -> str:
         return self._log.read_text()
 
@@ -126,6 +135,17 @@ class Running:
         reply = self.call("management", "GET", f"/models/{name}")
         return int(reply.json()[0]["modelVersion"]) if reply.ok else None
 
+    def lets_in(self, host: str | None = None, cookies: str = "") -> bool:
+        """Whether the dashboard opens a session for a browser that calls it `host`."""
+        host = host or f"127.0.0.1:{self.port}"
+        headers = {"Origin": f"http://{host}", "Cookie": cookies}
+        with socket.create_connection(("127.0.0.1", self.port)) as link:
+            try:
+                with connect(f"ws://{host}/_stcore/stream", sock=link, additional_headers=headers):
+                    return True
+            except InvalidStatus:
+                return False
+
     def program(self, word: str) -> psutil.Process:
         """The descendant with `word` in its command line, such as "java"."""
         return next(each for each in self.descendants() if word in " ".join(each.cmdline()))
@@ -139,9 +159,12 @@ def serving(
     port: int | None = None,
     variables: Mapping[str, str] | None = None,
     workers: int = 1,
+    browser: bool = False,
 ) -> Iterator[Running]:
     """Start the command with `options`, wait until it is ready, and stop it afterwards."""
     port = port or free_port()
+    if not browser:
+        options = ("--no-browser", *options)
     if command == "serve":
         options = ("--workers", workers, *options)
     with tempfile.TemporaryDirectory() as scratch:

@@ -38,6 +38,7 @@ class Dashboard:
     def measure(self, job: Job, runs: Runs, home: Path) -> Measure:
         server = self._server.idle(home)
         path = _PATHS.get(job.feature, "verify?camera={model}" if job.model else "compare")
+        self._profile.request.get(server.link)  # for the cookie with its secret
         with self._profile.new_page() as page:
             visit = _Visit(page, f"{server.url}/{path.format(model=job.model)}", job)
             return timed_on(server.process.pid, visit.prepare, runs[:3])

@@ -8,14 +8,16 @@ from sourceprint.findings import Comparison
 from sourceprint.report import wording
 from sourceprint.report.cases import Preview
 
-from .. import checks, page
+from .. import checks, inputs, page
 
 
 def show() -> None:
     page.heading("Compare two photos", "Did one camera take both? Nothing has to be enrolled.")
     left, right = st.columns(2, gap="large")
-    first = left.file_uploader("First photo", key="first")
-    second = right.file_uploader("Second photo", key="second")
+    with left:
+        first = inputs.upload("First photo", "first")
+    with right:
+        second = inputs.upload("Second photo", "second")
     if not (first and second):
         checks.forget()
         page.empty(

@@ -28,7 +28,7 @@ def show() -> None:
     case = checks.once((name, model.active), lambda: _ask(stop, model))
     for exhibit in case.exhibits:
         result.show(case, exhibit)
-    batch.downloads([case])
+    batch.hand_over([case])
     for note in case.notes:
         page.draw("text", note, "sp-small")
 
@@ -56,7 +56,7 @@ def _model(stop: Stop) -> Entry | None:
     subject: Subject = "printer" if stop.model == tour.PRINTERS else "camera"
     training = subject == "printer" and _training()
     try:
-        return page.visitor().store().find(subject, stop.model)
+        return page.visitor().store().find(subject, stop.model, tour.MODELS[stop.model])
     except UnknownModelError:
         if training:
             advice = "That happens on the first start only. The result will appear here."
@@ -85,12 +85,16 @@ def _swap(model: Entry) -> None:
     visitor = page.visitor()
     other = next((each for each in reversed(model.versions) if each != model.active), None)
     if visitor.is_operator and other:
-        if st.button(f"Swap to version {other}", type="primary"):
+
+        def swap() -> None:
             visitor.store().activate(model, other)
-            st.rerun()
+
+        st.button(f"Swap to version {other}", type="primary", on_click=swap)
     else:
         st.button("Check again", on_click=checks.forget)
-        st.caption("The presenter can swap versions with `sourceprint models activate`.")
+        st.caption(
+            "When the presenter has swapped versions, check again to see the other one answer."
+        )
 
 
 def _ask(stop: Stop, model: Entry) -> Case:

@@ -1,5 +1,7 @@
 """Every model and its versions, and the changes that an operator can make to them."""
 
+import secrets
+import threading
 from collections.abc import Callable
 
 import streamlit as st
@@ -9,9 +11,12 @@ from sourceprint.models import Card
 from sourceprint.report.methods import LOOKS
 from sourceprint.store import Entry, Store
 
-from .. import inputs, page, versions
+from .. import downloads, inputs, page, versions
+from ..tray import Tray
 
 _LOG_SHOWN = 200
+_OVERTAKEN = "This model has changed since the page was drawn, so nothing was done: look again."
+_changing = threading.Lock()  # so that no other tab comes between a check and its change
 
 
 def show() -> None:
@@ -21,7 +26,9 @@ def show() -> None:
     # Each part has a container, so that one which comes or goes does not reset those below it.
     with st.container():
         if said := st.session_state.pop("said", None):
-            page.draw("notice", *said)
+            occasion, *notice = said
+            with page.revealed(occasion):
+                page.draw("notice", *notice)
     with st.container():
         _models(store)
     if visitor.is_operator:
@@ -60,10 +67,31 @@ def _summary(store: Store, entry: Entry) -> dict[str, object]:
 def _change(action: Callable[[], object], done: str) -> None:
     """Make a change, and leave word of it for the top of the page."""
     try:
-        action()
-        st.session_state["said"] = (done, "match")
+        with _changing:
+            action()
+        _say(done, "match")
     except SourceprintError as error:
-        st.session_state["said"] = (str(error), "error")
+        _say(str(error), "error")
+
+
+def _say(sentence: str, tone: str) -> None:
+    st.session_state["said"] = (secrets.token_hex(4), sentence, tone)
+
+
+def _roll_back(store: Store, seen: Entry) -> None:
+    """Go to the version that the button named, even if another tab has been quicker."""
+    now = store.named(seen.name, seen.method)
+    if now.active == seen.previous:
+        return
+    if (now.active, now.previous) != (seen.active, seen.previous):
+        raise SourceprintError(_OVERTAKEN)
+    store.roll_back(now)
+
+
+def _remove(store: Store, seen: Entry, version: int | None) -> None:
+    if version is None and store.named(seen.name, seen.method).versions != seen.versions:
+        raise SourceprintError(_OVERTAKEN)
+    store.remove(seen, version)
 
 
 def _button(label: str, action: Callable[[], object], done: str, key: str) -> None:
@@ -90,14 +118,14 @@ def _model_actions(store: Store, entry: Entry) -> None:
         if previous := entry.previous:
             done = f"Rolled back: version {previous} is in use."
             label = f"Roll back to version {previous}"
-            _button(label, lambda: store.roll_back(entry), done, f"back-{key}-{previous}")
+            _button(label, lambda: _roll_back(store, entry), done, f"back-{key}-{previous}")
         if entry.shared:
             done = "Only operators can now see and use it."
             _button("Stop sharing", lambda: store.share(entry, False), done, f"unshare-{key}")
         else:
             done = "Everyone who may enter can now see it and check evidence against it."
             _button("Share with guests", lambda: store.share(entry), done, f"share-{key}")
-        if st.button("Remove all versions…"):
+        if st.button("Remove all versions…", key=f"remove-{key}"):
             _confirm_removal(store, entry, None)
     if entry.subject == "camera":
         st.caption("A fingerprint can unmask a source: share or export it only with that in mind.")
@@ -126,8 +154,12 @@ def _version_actions(store: Store, entry: Entry, version: int, *, whole: bool) -
         done = f"Version {version} is in use."
         _button("Activate", lambda: store.activate(entry, version), done, f"activate-{archive}")
     if whole:
-        st.download_button(
-            "Export", lambda: store.export(entry, version)[1], archive, key=f"export-{archive}"
+        downloads.button(
+            "Export",
+            lambda: store.export(entry, version)[1],
+            archive,
+            "application/octet-stream",
+            key=f"export-{archive}",
         )
     if version != entry.active and st.button("Remove…", key=f"remove-{archive}"):
         _confirm_removal(store, entry, version)
@@ -136,14 +168,15 @@ def _version_actions(store: Store, entry: Entry, version: int, *, whole: bool) -
 @st.dialog("Remove for good?")
 def _confirm_removal(store: Store, entry: Entry, version: int | None) -> None:
     what = f"{f'version {version}' if version else 'every version'} of “{entry.name}”"
+    which = "" if version else f" ({', '.join(map(str, entry.versions))})"
     page.draw(
         "text",
-        f"This deletes {what}. It cannot be undone, and the files that it was made from were not "
-        "kept. Export it first if you may need it again.",
+        f"This deletes {what}{which}. It cannot be undone, and the files that it was made from "
+        "were not kept. Export it first if you may need it again.",
     )
     with st.container(horizontal=True):
         if st.button("Remove", type="primary"):
-            _change(lambda: store.remove(entry, version), f"Removed {what}.")
+            _change(lambda: _remove(store, entry, version), f"Removed {what}.")
             if version is None or entry.versions == (version,):
                 st.query_params.clear()
             st.rerun()
@@ -152,20 +185,27 @@ def _confirm_removal(store: Store, entry: Entry, version: int | None) -> None:
 
 
 def _import(store: Store) -> None:
-    imports = st.session_state.get("imports", 0)
     with st.expander("Import a model"):
-        upload = st.file_uploader("An exported .mar file", key=f"archive-{imports}")
+        upload = inputs.upload("An exported .mar file", "archive")
         st.caption("It is read as data: no code in it ever runs.")
-        if upload and st.button("Import", type="primary"):
-            try:
-                outcome = store.import_archive(upload.getvalue(), upload.name)
-            except SourceprintError as error:
-                page.error(str(error))
-                return
-            said = (outcome.summary, "caution" if outcome.objection else "match")
-            st.session_state.update(said=said, imports=imports + 1)
+        if upload:
+            with page.after_uploads("import"):
+                st.button("Import", type="primary", on_click=_take_in, args=(store,))
+
+
+def _take_in(store: Store) -> None:
+    """The tray is emptied first, so that a second click finds nothing to import."""
+    tray = Tray.named("archive")
+    held = tray.held
+    tray.replace()
+    for upload, _ in held:
+        try:
+            outcome = store.import_archive(upload.getvalue(), upload.name)
+        except SourceprintError as error:
+            _say(str(error), "error")
+        else:
+            _say(outcome.summary, "caution" if outcome.objection else "match")
             st.query_params.from_dict({"model": outcome.name, "method": outcome.method})
-            st.rerun()
 
 
 def _log(store: Store) -> None:

@@ -13,6 +13,7 @@ def show() -> None:
     page.heading("Check a QR code", "Which printer printed it, and was that the official one?")
     if not (sets := inputs.available("printer")):
         return
+    page.recall("printers", "claimed")
     left, right = st.columns([2, 3], gap="large")
     claimed = None
     with left:

@@ -16,6 +16,7 @@ def show() -> None:
     page.heading("Verify a photo", "Did this camera take this photo?")
     if not (cameras := inputs.available("camera")):
         return
+    page.recall("camera", "method")
     left, right = st.columns([2, 3], gap="large")
     with left:
         camera = inputs.model(cameras, "camera", "Camera")
@@ -25,12 +26,14 @@ def show() -> None:
     inputs.show_left_out(picked)
     if camera and picked.kept:
         question = ("verify", camera.name, camera.method, bool(network))
-        batch.show(checks.each(question, picked.kept, partial(_ask, camera, network)), camera)
+        cases = checks.each(question, picked.kept, partial(_ask, camera, network))
+        batch.show(cases, *filter(None, (camera, network)))
         return
     checks.forget()
     if picked.kept:
         page.empty("Now choose the camera", "Pick the one that is said to have taken the photo.")
-        page.link("identify", "Or search every enrolled camera")
+        which = "enrolled" if page.visitor().is_operator else "shared"
+        page.link("identify", f"Or search every {which} camera", take="photos")
     else:
         page.empty(
             "Upload one photo or many",
@@ -44,7 +47,9 @@ def _network_beside(camera: Entry, cameras: Sequence[Entry]) -> Entry | None:
     network = next((e for e in cameras if (e.name, e.method) == (camera.name, "vgg16")), None)
     if camera.method != "fingerprint" or not network:
         return None
-    wanted = st.toggle("Show both methods side by side", key="both", bind="query-params")
+    wanted = st.toggle(
+        "Show both methods side by side", key="both", bind="query-params", persist_state="session"
+    )
     return network if wanted else None
 
 

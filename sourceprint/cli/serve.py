@@ -31,10 +31,13 @@ def serve(
         bool,
         typer.Option(
             "--published-on-loopback",
-            help="Waive sign-in in a container whose port only its host's loopback reaches.",
+            help="Ask only for the link's secret, in a container published on its host's loopback.",
         ),
     ] = False,
     dashboard: Annotated[bool, typer.Option(help="Without it, only the HTTP API runs.")] = True,
+    browser: Annotated[
+        bool, typer.Option(help="Open the dashboard's link in a browser, unless with --sign-in.")
+    ] = True,
     workers: Annotated[int, typer.Option(min=1, max=64, help="Checks that run at once.")] = 2,
     inference_port: Annotated[int | None, _port("TorchServe's. By default, any free one.")] = None,
     management_port: Annotated[int | None, _port("TorchServe's. By default, any free one.")] = None,
@@ -52,6 +55,7 @@ def serve(
         sign_in=SignIn.read(sign_in) if sign_in else None,
         published_on_loopback=published_on_loopback,
         dashboard=dashboard,
+        browser=browser,
         workers=workers,
         inference_port=inference_port,
         management_port=management_port,
@@ -81,7 +85,7 @@ def status(
     engine = Management(server.management, runtime).engine()
     parts = [("TorchServe", server.inference, bool(engine and engine.ready))]
     if server.dashboard:
-        parts.append(("The dashboard", server.dashboard, answers(server.dashboard)))
+        parts.append(("The dashboard", server.link or server.dashboard, answers(server.dashboard)))
     for name, url, ready in parts:
         say(f"{name} {'is ready' if ready else 'does not answer'} at {url}")
     if not all(ready for *_, ready in parts):

@@ -4,7 +4,7 @@ import os
 import shutil
 
 from sourceprint.cli.common import new_app, run
-from sourceprint.demo import tour
+from sourceprint.demo import guard, tour
 from sourceprint.home import home
 from sourceprint.store import Store
 
@@ -28,7 +28,7 @@ def main() -> None:
         shutil.rmtree(scans)
         store = Store(who=tour.AUTHOR)
         store.publish(model.card, model.arrays)
-        tour.share_only_its_own(store)
+        guard.share_only_its_own(store)
 
 
 if __name__ == "__main__":

@@ -2,14 +2,13 @@
 
 import os
 import subprocess
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from sourceprint import programs
-from sourceprint.demo import tour
+from sourceprint.demo import guard, tour
 from sourceprint.serving import supervisor
 from sourceprint.serving.settings import Settings
 from sourceprint.store import Store
@@ -22,28 +21,23 @@ def run(
 ) -> None:
     """Serve the demo until it is stopped. Beyond loopback it is always read-only."""
     home = tour.demo_home()
-    page = "/" if browser and _has_screen() else None
-    settings = Settings(home=home, address=address, port=port, read_only=True, page=page)
+    settings = Settings(home=home, address=address, port=port, read_only=True, browser=browser)
     settings = replace(settings, read_only=read_only or not settings.on_loopback)
     settings.dashboard_port()  # a busy port is refused before the long first start
     store = Store(home, who=tour.AUTHOR)
-    missing = tour.MODELS - {entry.name for entry in store.entries() if entry.active}
+    for sentence in guard.move_strangers(store):
+        say(sentence)
+    missing = guard.missing(store)
     if missing - {tour.PRINTERS} or not (home / tour.EVIDENCE).is_dir():
         from sourceprint.demo import cameras  # slow to import, and wanted on the first start only
 
         say("Making the demo’s simulated cameras and evidence. Later starts skip this.")
         cameras.prepare(home, store, missing)
-    tour.share_only_its_own(store)
+    guard.share_only_its_own(store)
     if settings.read_only:
         say("The demo is read-only: visitors can check files against its simulated models alone.")
     with _training_printers(home, needed=tour.PRINTERS in missing):
         supervisor.serve(settings, say=say, warn=warn)
-
-
-def _has_screen() -> bool:
-    """Without one, Python would start a text browser in the terminal."""
-    named = ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
-    return sys.platform != "linux" or any(os.environ.get(name) for name in named)
 
 
 @contextmanager

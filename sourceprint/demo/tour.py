@@ -5,14 +5,12 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
-from sourceprint.errors import DamagedArchiveError
 from sourceprint.home import home, private_folder
-from sourceprint.store import Entry, Store
 
 REPORTER = "Reporter’s phone"
 COLLEAGUE = "Colleague’s phone"
 PRINTERS = "Ticket office"
-MODELS = {REPORTER, COLLEAGUE, PRINTERS}
+MODELS = {REPORTER: "fingerprint", COLLEAGUE: "fingerprint", PRINTERS: "psinet"}
 AUTHOR = "the demo"  # in the log of changes
 OFFICIAL = "press-a"
 
@@ -104,18 +102,3 @@ def evidence(stop: Stop) -> bytes:
 def training_lock() -> FileLock:
     """Held while the demo's printer set is being trained."""
     return FileLock(private_folder("run") / "demo-printers.lock", mode=0o600)
-
-
-def share_only_its_own(store: Store) -> None:
-    """A real camera that someone tried out in the demo must never face a room."""
-    for entry in store.entries():
-        if entry.shared != (own := _is_its_own(store, entry)):
-            store.share(entry, own)
-
-
-def _is_its_own(store: Store, entry: Entry) -> bool:
-    cards = (store.card(entry, version) for version in entry.versions)
-    try:
-        return entry.name in MODELS and all(card.simulated for card in cards)
-    except DamagedArchiveError:
-        return False

@@ -10,7 +10,7 @@ from sourceprint.findings import Patch, Point
 from sourceprint.report.cases import Exhibit, Sheet
 from sourceprint.report.layout import RateAxis, corners, whole_curve
 from sourceprint.report.methods import BLUE, GREY, INK, ORANGE, VIOLET, Look
-from sourceprint.report.wording import number, percent
+from sourceprint.report.wording import exact, number, percent
 
 _GRID = "#e6e9ee"
 _FONT = {"color": INK, "family": "Source Sans, sans-serif", "size": 14}
@@ -186,7 +186,7 @@ def shade_intervals(figure: go.Figure, point: Lookup, axis: RateAxis) -> None:
 
 def _rates(point: Lookup) -> str:
     rates = f"TPR {percent(point.tpr.value)}, FPR {percent(point.fpr.value)}"
-    return f"Score {number(point.score)}<br>{rates}"
+    return f"Score {exact(point.score)}<br>{rates}"
 
 
 def _roc_layout(look: Look, axis: RateAxis) -> dict[str, object]:

@@ -25,7 +25,12 @@ templates = Environment(
     lstrip_blocks=True,
 )
 templates.filters.update(
-    percent=wording.percent, number=wording.number, counted=wording.count, evidence=wording.evidence
+    percent=wording.percent,
+    number=wording.number,
+    score=wording.score,
+    exact=wording.exact,
+    counted=wording.count,
+    evidence=wording.evidence,
 )
 templates.globals.update(LOOKS=LOOKS, wording=wording, layout=layout)
 

@@ -4,9 +4,21 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from sourceprint import files
 from sourceprint.findings import Finding
+from sourceprint.report import wording
 from sourceprint.report.cases import Case, Exhibit
 from sourceprint.screening.tally import Tally
 from sourceprint.spreadsheets import Row, csv_of
+
+_OVERVIEW = (
+    "File",
+    "Code",
+    "Verdict",
+    "Finding",
+    "Printer",
+    "Score",
+    "Needed for a match",
+    "Version",
+)
 
 
 def entries(cases: Iterable[Case]) -> Iterator[tuple[Case, Exhibit | None]]:
@@ -25,10 +37,14 @@ def rows(cases: Iterable[Case]) -> list[Row]:
     return [{name: _printable(row.get(name)) for name in columns} for row in found]
 
 
-def overview(cases: Iterable[Case]) -> list[Row]:
+def overview(cases: Sequence[Case]) -> list[Row]:
     """The columns that fit on a page, and that cannot be misread without their counts."""
-    wanted = ("File", "Code", "Verdict", "Finding", "Printer", "Score", "Needed for a match")
-    return [{name: row[name] for name in wanted if name in row} for row in rows(cases)]
+    found = rows(cases)
+    for row, (_, exhibit) in zip(found, entries(cases), strict=True):
+        if claim := exhibit and exhibit.claim:
+            row["Score"] = wording.rounded(claim.score, claim)
+            row["Needed for a match"] = wording.rounded(claim.threshold, claim)
+    return [{name: row[name] for name in _OVERVIEW if name in row} for row in found]
 
 
 def comparisons(cases: Iterable[Case]) -> str | None:

@@ -3,12 +3,16 @@
 from collections import Counter
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from sourceprint.calibration import Rate
-from sourceprint.findings import Basis, Comparison, Finding
+from sourceprint.camera.selection import LEFT_OUT
+from sourceprint.findings import Basis, Candidate, Claim, Comparison, Finding, Identification
 from sourceprint.models import Card
 from sourceprint.printer import results as printer
 
 Tone = Literal["match", "mismatch", "caution", "neutral", "info"]
+Scored = Claim | Candidate | Comparison
 
 
 class Outcome(NamedTuple):
@@ -99,13 +103,20 @@ _FOREIGN = Outcome(
     "The match does not cover what is outlined. Look at that part before you rely on the photo.",
 )
 
-NOT_IDENTIFIED = Outcome(
+_NOT_IDENTIFIED = Outcome(
     "Not identified",
-    "No enrolled camera matches",
+    "No match among the cameras searched",
     "neutral",
-    "A copy can lose its fingerprint, so one of them may still have taken it. The highest score "
-    "is no lead: some camera has to come first.",
+    "A copy can lose its fingerprint, so one that is not ruled out may still have taken it. The "
+    "highest score is no lead: some camera has to come first.",
 )
+_ALL_RULED_OUT = Outcome(
+    "Not identified",
+    "Every camera searched is ruled out",
+    "neutral",
+    f"This says nothing of any camera that is not listed below. {_NOT_A_FAKE}",
+)
+_NONE_SEARCHED = Outcome("Not identified", "No camera could be searched", "neutral", _NO_EVIDENCE)
 
 _NO_NAME = "This is no evidence for any printer, and none against one."
 _SAME_PRINTER = "This concerns the printing alone: it does not vouch for what the code says."
@@ -154,6 +165,14 @@ def of_comparison(result: Comparison) -> Outcome:
         return Outcome("Inconclusive", "The scenes are too alike", "neutral", _NO_EVIDENCE)
     caveat = "Two photos from one camera often fail to link, so this does not show two cameras."
     return Outcome("Inconclusive", "No link found", "neutral", caveat)
+
+
+def of_search(result: Identification) -> Outcome:
+    """For a search that found no camera."""
+    if not result.candidates:
+        return _NONE_SEARCHED
+    ruled_out = all(each.verdict == "mismatch" for each in result.candidates)
+    return _ALL_RULED_OUT if ruled_out else _NOT_IDENTIFIED
 
 
 def of_code(code: printer.CodeFinding) -> Outcome:
@@ -209,6 +228,11 @@ def remarks(card: Card) -> list[str]:
     return [remark for remark in (*card.remarks, card.needs) if remark and remark not in plain]
 
 
+def left_out(card: Card) -> list[str]:
+    """The remarks on files that training was given and did not use."""
+    return [remark for remark in card.remarks if remark.startswith(LEFT_OUT)]
+
+
 def percent(share: float) -> str:
     """To about two figures, and never rounded to 0% or 100%."""
     if share in (0, 1):
@@ -221,8 +245,36 @@ def percent(share: float) -> str:
     return f"{share:.{0 if gap >= 0.095 else 1 if gap >= 0.0095 else 2}%}"
 
 
-def number(score: float) -> str:
-    return f"{score:z,.{1 if abs(score) > 1 else 2}f}"
+def number(value: float) -> str:
+    """A patch's score."""
+    return f"{value:z,.{1 if abs(value) > 1 else 2}f}"
+
+
+def decimals(claim: Scored) -> int:
+    """How many a result's scores have wherever they are shown, as in its reasons.
+
+    A camera's have one and a printer's two, or more if the score would pass for its threshold.
+    """
+    fewest, most = (1, 2) if isinstance(claim, Finding | Candidate | Comparison) else (2, 6)
+    if claim.score is None or claim.threshold is None:
+        return fewest
+    score, threshold = claim.score, claim.threshold
+    return next((n for n in range(fewest, most) if round(score, n) != round(threshold, n)), most)
+
+
+def score(value: float, claim: Scored) -> str:
+    """One of the scores of `claim`."""
+    return f"{value:z.{decimals(claim)}f}"
+
+
+def rounded(value: float | None, claim: Scored) -> float | None:
+    """The same as a number, for a column that can be sorted."""
+    return None if value is None else float(score(value, claim))
+
+
+def exact(value: float) -> str:
+    """A score that was typed, picked from the trials or rounded already."""
+    return np.format_float_positional(value + 0.0, trim="0")
 
 
 def count(amount: int, noun: str) -> str:

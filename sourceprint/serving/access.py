@@ -4,6 +4,7 @@
 whose store, client and jobs enforce the role, so a page cannot leak a model by forgetting to.
 """
 
+import hmac
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from sourceprint.serving.client import Client
 from sourceprint.store import Store
 
 VARIABLE = "SOURCEPRINT_ACCESS"
+SECRET_PARAMETER = "token"  # in the link that `serve` prints
 
 Role = Literal[
     "signed_out",  # must sign in first
@@ -41,10 +43,14 @@ class Visitor:
         return self.role == "operator"
 
     def store(self) -> Store:
-        return Store(who=self.name, guest=self._is_guest())
+        from sourceprint.serving.guests import GuestStore  # slow, and only the dashboard needs it
+
+        return GuestStore(self.name) if self._is_guest() else Store(who=self.name)
 
     def client(self) -> Client:
-        return Client(guest=self._is_guest())
+        from sourceprint.serving.guests import GuestClient
+
+        return GuestClient() if self._is_guest() else Client()
 
     def jobs(self) -> Jobs:
         return Jobs(who=self.name, guest=self._is_guest())
@@ -59,7 +65,7 @@ class Access(Record):
     """The rules of one running dashboard.
 
     Attributes:
-        mode: `open` makes everyone an operator, and is for loopback. `sign_in` goes by the lists.
+        mode: `open` makes an operator of everyone who has `secret`. `sign_in` goes by the lists.
             `read_only` makes everyone a guest, who sees only the models marked as shared.
         allowed, operators: email addresses, or `*@example.org` for a whole domain. Operators may
             enter without being in `allowed`.
@@ -68,6 +74,7 @@ class Access(Record):
     """
 
     mode: Literal["open", "sign_in", "read_only"] = "open"
+    secret: str = ""
     allowed: tuple[str, ...] = ()
     operators: tuple[str, ...] = ()
     assume_verified: bool = False
@@ -83,8 +90,15 @@ class Access(Record):
         """The variables that make `current` return these rules."""
         return {VARIABLE: self.model_dump_json()}
 
+    def opens_with(self, secret: str) -> bool:
+        given = secret.strip().encode(errors="replace")
+        return bool(self.secret) and hmac.compare_digest(given, self.secret.encode())
+
     def visitor(self, user: Mapping[str, object]) -> Visitor:
-        """The role of `user`, which is `st.user`: `is_logged_in` and the provider's claims."""
+        """The role of `user`, which is `st.user`: `is_logged_in` and the provider's claims.
+
+        The dashboard's gate has by then checked the secret, or that the sign-in still counts.
+        """
         if self.mode != "sign_in":
             return Visitor("operator" if self.mode == "open" else "guest")
         if not user.get("is_logged_in"):

@@ -5,6 +5,7 @@ from importlib.resources import files as package_files
 import requests
 
 from sourceprint import files, programs
+from sourceprint.serving.access import SECRET_PARAMETER
 from sourceprint.serving.children import Child
 from sourceprint.serving.client import direct_session
 from sourceprint.serving.runtime import Runtime
@@ -26,6 +27,12 @@ _OPTIONS = {
     "server.maxMessageSize": str(files.MAX_BYTES >> 20),
     "server.maxUploadSize": str(files.MAX_BYTES >> 20),
 }
+# In MiB, for a dashboard that strangers can use. Its gate also limits the sum of their uploads.
+_FOR_STRANGERS = {
+    "server.maxMessageSize": "8",
+    "server.maxUploadSize": "100",
+    "server.maxWidgetStateSize": "1",
+}
 
 
 class Dashboard:
@@ -39,14 +46,22 @@ class Dashboard:
         self.log = runtime.folder / "dashboard.log"
         host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(settings.address, settings.address)
         self.url = f"http://{f'[{host}]' if ':' in host else host}:{self._port}"
+        self.link = settings.sign_in.url if settings.sign_in else self.url
+        if secret := settings.access.secret:
+            self.link += f"/?{SECRET_PARAMETER}={secret}"
 
     def start(self) -> None:
         settings = self._settings
         options = _OPTIONS | {"server.address": settings.address, "server.port": str(self._port)}
+        if settings.read_only:
+            options |= _FOR_STRANGERS
         flags = [f"--{name}={value}" for name, value in options.items()]
         flags += [f"--server.allowedHosts={host}" for host in settings.hosts]
         if settings.sign_in:
-            flags.append(f"--secrets.files={settings.sign_in.file}")
+            copy = self._runtime.sign_in_file
+            copy.touch(mode=0o600)
+            copy.write_text(settings.sign_in.text, encoding="utf-8")
+            flags.append(f"--secrets.files={copy}")
             flags.append(f"--server.corsAllowedOrigins={settings.sign_in.url}")
         self._runtime.clear_uploads()
         app = package_files("sourceprint.dashboard") / "app.py"

@@ -27,7 +27,11 @@ class ServerBusyError(SourceprintError):
 
 
 class Server(Record):
-    """A running `serve`. Its process's id and start time tell it from one that crashed."""
+    """A running `serve`. Its process's id and start time tell it from one that crashed.
+
+    Attributes:
+        link: what opens the dashboard in a browser, with its secret if it has one.
+    """
 
     format_version: int = 1
     pid: int
@@ -35,6 +39,7 @@ class Server(Record):
     dashboard: str | None
     inference: str
     management: str
+    link: str | None = None
 
 
 def start_time(process: psutil.Process) -> float:
@@ -48,11 +53,18 @@ class Runtime:
         self.home = self.folder.parent
         self.server_file = self.folder / "server.json"
         self.key_file = self.folder / "key_file.json"  # TorchServe chooses this name
+        self.link_page = self.folder / "open.html"
+        self.sign_in_file = self.folder / "sign-in.toml"
         self.uploads = self.folder / "uploads"
         self.unpacked = self.home / UNPACKED
 
     def announce(self, server: Server) -> None:
         disk.save(server, self.server_file)
+
+    def withdraw(self) -> None:
+        """Delete the announcement, and the dashboard's secrets."""
+        for path in (self.server_file, self.link_page, self.sign_in_file):
+            path.unlink(missing_ok=True)
 
     def clear_uploads(self) -> None:
         """Delete what a client that was killed had handed over."""

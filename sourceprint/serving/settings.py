@@ -2,6 +2,7 @@
 
 import errno
 import ipaddress
+import secrets
 import socket
 import tomllib
 from dataclasses import dataclass, field
@@ -23,14 +24,15 @@ _MIN_COOKIE_SECRET = 32
 class SignIn:
     """A TOML file with Streamlit's `[auth]` table and Sourceprint's `[access]` table."""
 
-    file: Path
+    text: str = field(repr=False)  # without a byte-order mark, which Streamlit would not take
     access: Access
     url: str  # where visitors find the dashboard
 
     @classmethod
     def read(cls, file: Path) -> Self:
         try:
-            tables = tomllib.loads(file.read_text(encoding="utf-8"))
+            text = file.read_text(encoding="utf-8-sig")
+            tables = tomllib.loads(text)
         except OSError as error:
             raise BadInputError(f"{file} cannot be read: {error.strerror}.") from error
         except ValueError as error:
@@ -48,7 +50,7 @@ class SignIn:
             raise BadInputError(
                 f"The redirect_uri in {file} must be the dashboard's URL plus /oauth2callback."
             )
-        return cls(file.resolve(), _access(lists, file), url)
+        return cls(text, _access(lists, file), url)
 
 
 def _table(tables: dict[str, Any], name: str, file: Path) -> dict[str, Any]:
@@ -86,7 +88,8 @@ class Settings:
         address: the dashboard's. TorchServe always listens on loopback.
         read_only: everyone is a guest, who sees the shared models alone and changes nothing.
         published_on_loopback: a container's port is published on its host's loopback only.
-        page: what to open in the browser once all is ready, such as "/" or "/?case=1".
+        browser: open the dashboard there once all is ready, unless people must sign in.
+        secret: what the dashboard asks for when it is neither read-only nor behind sign-in.
     """
 
     home: Path = field(default_factory=home)
@@ -96,7 +99,8 @@ class Settings:
     read_only: bool = False
     published_on_loopback: bool = False
     dashboard: bool = True
-    page: str | None = None
+    browser: bool = False
+    secret: str = field(default_factory=lambda: secrets.token_urlsafe(32), repr=False)
     workers: int = 2
     inference_port: int | None = None
     management_port: int | None = None
@@ -120,7 +124,7 @@ class Settings:
     def access(self) -> Access:
         if self.sign_in:
             return self.sign_in.access
-        return Access(mode="read_only" if self.read_only else "open")
+        return Access(mode="read_only") if self.read_only else Access(secret=self.secret)
 
     @property
     def hosts(self) -> list[str]:

@@ -3,9 +3,7 @@
 import os
 import shutil
 import signal
-import threading
 import time
-import webbrowser
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
@@ -15,6 +13,7 @@ from filelock import FileLock, Timeout
 
 from sourceprint.errors import SourceprintError
 from sourceprint.jobs.runner import Runner
+from sourceprint.serving.browser import open_link
 from sourceprint.serving.children import end_all
 from sourceprint.serving.dashboard import Dashboard
 from sourceprint.serving.management import UnreachableError
@@ -44,10 +43,9 @@ def serve(settings: Settings, *, say: Tell, warn: Tell) -> None:
         supervisor = _Supervisor(settings, runtime, warn, stop)
         try:
             supervisor.start()
-            url = settings.sign_in.url if settings.sign_in else supervisor.url
-            say(f"Sourceprint is ready at {url} (Ctrl-C stops it).")
-            if settings.page:
-                _open_browser(url + settings.page)
+            say(f"Sourceprint is ready at {supervisor.url} (Ctrl-C stops it).")
+            if settings.browser and settings.dashboard and not settings.sign_in:
+                open_link(supervisor.url, runtime.link_page if settings.access.secret else None)
             while True:
                 stop.sleep(_TICK)
                 supervisor.tick()
@@ -95,7 +93,7 @@ class _Supervisor:
         self._runner = Runner(runtime.home)
         self._store = Store(runtime.home, who=OPERATOR)
         self._reconciler = self._new_reconciler()
-        self.url = self._dashboard.url if self._dashboard else self._torchserve.inference_url
+        self.url = self._dashboard.link if self._dashboard else self._torchserve.inference_url
 
     def start(self) -> None:
         self._store.index()  # one from a newer release is refused before anything starts
@@ -112,6 +110,7 @@ class _Supervisor:
                 dashboard=self._dashboard.url if self._dashboard else None,
                 inference=self._torchserve.inference_url,
                 management=self._torchserve.management_url,
+                link=self._dashboard.link if self._dashboard else None,
             )
         )
         if self._dashboard:
@@ -141,7 +140,7 @@ class _Supervisor:
             steps.callback(self._runner.clear)
             for program in self._programs:
                 steps.callback(program.child.stop)
-            self._runtime.server_file.unlink(missing_ok=True)
+            self._runtime.withdraw()
             with self._reported():
                 if self._torchserve.child.running:
                     self._reconciler.write_back()  # a swap made a moment ago is kept too
@@ -218,7 +217,7 @@ def _only_server(runtime: Runtime) -> Iterator[None]:
     except Timeout:
         where = ""
         with suppress(ServerStoppedError):
-            where = f", at {(server := runtime.server()).dashboard or server.inference}"
+            where = f", at {(server := runtime.server()).link or server.inference}"
         raise SourceprintError(
             f"Sourceprint is already running in {runtime.home}{where}."
         ) from None
@@ -242,8 +241,3 @@ def _stop_on_signal() -> Iterator[_Stop]:
     finally:
         for each, handler in before.items():
             signal.signal(each, handler)
-
-
-def _open_browser(url: str) -> None:
-    """In a thread, since some browsers hold their caller until they close."""
-    threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

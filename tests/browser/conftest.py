@@ -23,21 +23,23 @@ def chromium():
 @pytest.fixture(scope="package")
 def profiles(chromium):
     """`profiles(name)` has cookies and a cache of its own. A warm cache saves a second a page."""
-    return cache(lambda name: chromium.new_context())
+    return cache(lambda name: chromium.new_context(ignore_https_errors=True))
 
 
 @pytest.fixture
 def visitor(profiles):
     """`visitor(server)` opens a tab, which is a session. None may ask for anything beyond loopback.
 
-    Each `person` keeps their own cookies.
+    Each `person` keeps their own cookies. With none named, it is whoever has the printed link.
     """
     pages, asked = [], []
 
-    def arrive(server, width=1366, person=None):
+    def arrive(server, width=1366, height=900, person=None):
         page = profiles((server.url, person)).new_page()
         pages.append(page)
-        page.set_viewport_size({"width": width, "height": 900})
+        if person is None:
+            page.request.get(server.link)
+        page.set_viewport_size({"width": width, "height": height})
         page.set_default_timeout(PATIENCE)
         page.on("request", lambda request: asked.append(request.url))
         page.on("websocket", lambda socket: asked.append(socket.url))

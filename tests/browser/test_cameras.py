@@ -4,22 +4,15 @@ import io
 import re
 import shutil
 import time
-from functools import cache
 
-from browser.visiting import file, kept_on_disk, torchserve_paused, zipped
+from browser.visiting import file, kept_on_disk, photo, torchserve_paused, zipped
 from PIL import Image
 from playwright.sync_api import expect
 from servers import publish
 
-from sourceprint.camera.simulation import Sensor
 from sourceprint.store import Store
 
 NAME = "Amira’s <b>phone & *co*"
-
-
-@cache
-def photo(seed, name="photo.jpg", shot=100):
-    return file(name, Sensor(seed).photograph(shot=shot))
 
 
 def check(visit, device):
@@ -64,6 +57,8 @@ def test_exploring_a_result_asks_torchserve_nothing(server, visitor, references)
         expect(visit.heatmap.locator(".hovertext")).to_contain_text("Score")
         visit.type("Look up a score", "-100")
         expect(visit.lookup).to_contain_text(re.compile(r"-100.0 or less.*\s0% of genuine", re.S))
+        visit.type("Look up a score", "5.267")
+        expect(visit.lookup).to_contain_text("scored 5.267 or less")
         visit.point_at(visit.curve, 0.96, 0.07)
         expect(visit.curve.locator(".hovertext")).to_contain_text("FPR 100%")
         visit.page.mouse.down()
@@ -117,7 +112,7 @@ def test_enroll_verify_retrain_roll_back_and_report(server, visitor, references)
 
 def test_export_remove_and_import(server, visitor, references):
     publish(server.home, "spare", references(2))
-    visit = visitor(server).open("models", model="spare")
+    visit = visitor(server, height=500).open("models", model="spare")
     archive = visit.download("Export")
     visit.press("Remove all versions…")
     visit.sees("It cannot be undone")
@@ -127,17 +122,45 @@ def test_export_remove_and_import(server, visitor, references):
     visit.tick("Import a model")
     visit.upload("An exported", file("spare.mar", archive))
     visit.press("Import")
-    visit.sees("Published “spare” version 2, now active")
+    expect(visit.page.get_by_text("Published “spare” version 2, now active")).to_be_in_viewport()
+    expect(visit.button("Import")).to_have_count(0)
     visit.tick("Changes, newest first")
     visit.sees("exported version 1 of “spare”")
 
 
+def test_a_double_click_rolls_back_once(server, visitor, references):
+    publish(server.home, "thrice", *[references(1)] * 3)
+    visit = visitor(server).open("models", model="thrice")
+    visit.press("Roll back to version 2")
+    visit.button("Roll back to version 1").hover()
+    visit.page.mouse.down(click_count=2)  # the second half, on the button that the first drew
+    visit.page.mouse.up(click_count=2)
+    visit.press("Share with guests")
+    visit.sees("can now see it")
+    assert Store(server.home).named("thrice").active == 2
+
+
+def test_on_a_phone_the_menu_closes_and_verdicts_stay_on_screen(server, visitor, references):
+    publish(server.home, "Long_" * 16, references(2))
+    visit = visitor(server, width=375).open("compare")
+    visit.page.get_by_test_id("stExpandSidebarButton").click()
+    link = visit.page.get_by_test_id("stSidebarNavLink").filter(has_text="Identify a camera")
+    link.click()
+    expect(link).not_to_be_in_viewport()
+    expect(visit.page.locator("h1")).to_have_text("Identify a camera")
+    visit.settled().upload("Photo", photo(2))
+    verdict = visit.page.locator("tr", has_text="Long_Long_").locator("td").nth(1)
+    box = verdict.bounding_box()
+    assert box["x"] + box["width"] <= 375
+
+
 def test_a_failed_enrollment_says_why(server, visitor):
-    visit = visitor(server).open("train")
+    visit = visitor(server, height=400).open("train")
     visit.type("Camera name", "too few")
-    visit.upload("Reference photos", photo(1))
+    visit.upload("Reference photos", [photo(1, f"copy-{number}.jpg") for number in range(5)])
     visit.start_job("Enroll the camera")
     expect(visit.page.get_by_role("alert")).to_contain_text(re.compile("at least (5|five)"))
+    expect(visit.page.get_by_text("too few", exact=True).first).to_be_in_viewport()
     assert "too few" not in [entry.name for entry in Store(server.home).entries()]
 
 
@@ -164,7 +187,7 @@ def test_a_folder_gives_a_table_a_csv_and_a_report(server, visitor, references, 
         ("drop/more/twin.JPG", "Mismatch"),
     ]
     table = visit.page.get_by_test_id("stDataFrame")
-    visit.point_at(table, 0.014, 0.87)
+    visit.point_at(table, 0.2, 0.87)  # the last file's name
     visit.page.mouse.down()
     visit.page.mouse.up()
     expect(visit.badge).to_have_text("Mismatch")

@@ -1,5 +1,9 @@
+import sys
+
+from browser.visiting import file
 from playwright.sync_api import expect
-from servers import serving
+from servers import eventually, serving
+from sourceprint.dashboard import quota
 
 from sourceprint.demo import tour
 from sourceprint.store import Store
@@ -17,10 +21,25 @@ HEADINGS = {
 }
 
 
-def test_the_tour_and_then_a_room(home, visitor):
+def noting_browser(folder):
+    """The variables that name a browser which only notes its address, and a way to read that."""
+    script, note = folder / "browser", folder / "opened.txt"
+    script.write_text(
+        f"#!{sys.executable}\nimport sys\nopen({str(note)!r}, 'w').write(sys.argv[1])"
+    )
+    script.chmod(0o700)
+    note.write_text("")
+    return {"BROWSER": str(script)}, lambda: eventually(note.read_text)
+
+
+def test_the_tour_and_then_a_room(home, visitor, tmp_path):
     assert HEADINGS.keys() == tour.STOPS.keys()
-    with serving(home, "--no-browser", command="demo") as server:
-        visit = visitor(server).open()
+    variables, opened = noting_browser(tmp_path)
+    with serving(home, command="demo", browser=True, variables=variables) as server:
+        assert server.link.partition("=")[2] not in opened()  # where `ps` would show it
+        visit = visitor(server, person="the presenter")
+        visit.page.goto(opened())
+        expect(visit.badge).to_have_text("Match")
         for name, heading in HEADINGS.items():
             visit.tick(tour.STOPS[name].title)
             expect(visit.verdict).to_contain_text(tour.STOPS[name].file)
@@ -32,9 +51,15 @@ def test_the_tour_and_then_a_room(home, visitor):
         assert "example=forged" in visit.page.url
     assert not Store(home).entries()
 
-    with serving(home, "--no-browser", "--read-only", command="demo") as server:
+    variables, opened = noting_browser(tmp_path)
+    with serving(home, "--read-only", command="demo", browser=True, variables=variables) as server:
+        assert opened() == server.url
         assert "Making the demo" not in server.output()
-        phone = visitor(server, width=375).open("demo", example="pasted")
+        store = Store(home / "demo")
+        real = store.load(store.named(tour.COLLEAGUE))
+        changes = {"name": tour.REPORTER, "simulated": False}
+        store.publish(real.card.model_copy(update=changes), real.arrays)
+        phone = visitor(server, width=375, person="a stranger").open("demo", example="pasted")
         assert "Absent where it should show" in phone.readings()
         too_wide = """() => [...document.querySelectorAll('.stHtml *, .js-plotly-plot')]
             .filter(each => each.getBoundingClientRect().right > innerWidth).length"""
@@ -42,3 +67,12 @@ def test_the_tour_and_then_a_room(home, visitor):
         phone.open("models", model=tour.REPORTER).sees("Versions side by side")
         for change in ("Activate", "Export", "Remove all versions…", "Stop sharing"):
             expect(phone.button(change)).to_have_count(0)
+        expect(phone.page.get_by_text("Version 3")).to_have_count(0)
+        assert phone.page.request.get(f"{server.url}/_stcore/metrics").status == 403
+
+        phone.open("verify").sees(quota.SENTENCE)
+        phone.upload("Photos", [file(f"{n}.jpg", b"x") for n in range(quota.FILES + 2)])
+        expect(phone.page.locator("[data-testid=stFileChip][aria-invalid]")).to_have_count(2)
+        phone.open("verify", camera=tour.REPORTER)  # a closed session's files give way
+        phone.upload("Photos", file("one-more.jpg", b"x"))
+        phone.sees("one-more.jpg: The file is damaged")

@@ -18,6 +18,9 @@ def test_train_a_network_and_see_it_beside_the_fingerprint(server, visitor, tmp_
     visit.upload("Photos from other cameras", zipped(shots(tmp_path / "others", 2, 8, "soft")))
     visit.start_job("Enroll the camera")
     visit.sees("This model cannot give a match")
+    visit.sees("VGG16 network · started by")
+    visit.tick("More options")
+    expect(visit.page.get_by_role("combobox", name="Method")).to_have_value("Sensor fingerprint")
 
     twin = file("twin.jpg", shot(9, 100))
     visit.open("verify", camera="both", method="vgg16").upload("Photos", twin)

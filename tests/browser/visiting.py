@@ -3,16 +3,24 @@
 import io
 import zipfile
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlencode
 
 from playwright.sync_api import expect
+
+from sourceprint.camera.simulation import Sensor
 
 PATIENCE = 300_000  # milliseconds; training jobs give way to all other work
 
 
 def file(name, data):
     return {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+
+
+@cache
+def photo(seed, name="photo.jpg", shot=100):
+    return file(name, Sensor(seed).photograph(shot=shot))
 
 
 def zipped(folder):
@@ -59,7 +67,8 @@ class Visit:
     def settled(self):
         """Wait until the page has caught up with the last thing done to it."""
         self.page.wait_for_timeout(150)
-        idle = "!!document.querySelector('[data-test-script-state=notRunning]')"
+        idle = """document.querySelector("[data-test-script-state=notRunning]")
+            || document.querySelector("body > h1")"""  # the door runs no script
         self.page.wait_for_function(idle, polling=25)  # `expect` backs off, and so overshoots
         return self
 

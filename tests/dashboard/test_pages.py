@@ -1,50 +1,14 @@
 """Pages with no server behind them: empty states, refusals, and changes to the store."""
 
-import html
-import re
-
 import pytest
+from pages import press, words
 from report import made_up
 from servers import publish
-from streamlit.testing.v1 import AppTest
 
 from sourceprint.errors import SourceprintError
 from sourceprint.jobs import Jobs
-from sourceprint.serving.access import Access
 from sourceprint.serving.client import Client
 from sourceprint.store import Store
-
-
-def _script(view):
-    from pkgutil import resolve_name
-
-    import streamlit as st
-    from sourceprint.dashboard import page
-
-    st.session_state["pages"] = {}
-    page.explained(resolve_name(f"sourceprint.dashboard.views.{view}:show"))
-
-
-@pytest.fixture
-def visit(monkeypatch):
-    def open_page(view, mode="open", **query):
-        for name, value in Access(mode=mode).environment().items():
-            monkeypatch.setenv(name, value)
-        app = AppTest.from_function(_script, args=(view,), default_timeout=60)
-        app.query_params.update(query)
-        return app.run()
-
-    return open_page
-
-
-def words(app):
-    assert not app.exception
-    markup = " ".join(each.proto.body for each in app.get("html"))
-    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", markup)).split())
-
-
-def press(app, label):
-    return next(button for button in app.button if button.label == label).click().run()
 
 
 @pytest.mark.parametrize(

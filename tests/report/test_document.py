@@ -122,3 +122,17 @@ def test_no_name_becomes_a_formula_or_another_cell(name):
     [row] = read_csv([Case(name, error="Bad.")])
     assert not row["File"].lstrip().startswith(("=", "+", "-", "@"))
     assert row["Finding"] == "Bad."
+
+
+@pytest.mark.parametrize(
+    ("score", "threshold", "written"),
+    [(5.27, 5.31, ("5.27", "5.31")), (35.04, 6.0, ("35.0", "6.0")), (0.34, 6.0, ("0.3", "6.0"))],
+)
+def test_a_score_is_written_one_way_and_never_passes_for_its_threshold(score, threshold, written):
+    cases = [made_up.case(score=score, threshold=threshold)] * 2
+    text = Report(cases).text
+    assert f"{written[0]}Score {written[1]}Needed for a match" in text
+    assert f"This photo: {written[0]} " in text
+    assert f"scored {written[0]} or less" in text
+    assert f"Fingerprint found {written[0]} {written[1]} 3 " in text  # the overview's row
+    assert read_csv(cases)[0]["Score"] == str(score)

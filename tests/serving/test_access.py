@@ -49,6 +49,14 @@ def test_a_visitors_tools_enforce_the_role():
         NEWSROOM.visitor({}).client()
 
 
+def test_each_start_has_its_own_secret_and_an_empty_one_opens_nothing():
+    first, second = Settings().access, Settings().access
+    assert first.opens_with(first.secret)
+    assert not any(map(first.opens_with, (second.secret, "", "é\udc80")))
+    assert not Access().opens_with("")
+    assert not Settings(read_only=True).access.secret
+
+
 def test_a_dashboard_that_serve_did_not_start_has_no_rules(monkeypatch):
     monkeypatch.delenv(VARIABLE, raising=False)
     with pytest.raises(SourceprintError, match="sourceprint serve"):

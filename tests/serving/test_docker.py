@@ -2,17 +2,17 @@
 
 import json
 import re
-import socket
 import tomllib
 from pathlib import Path
 
 import yaml
 from commands import sourceprint
 from servers import free_port, serving, sign_in_file
-from websockets.exceptions import InvalidStatus
-from websockets.sync.client import connect
+from streamlit.web.server.starlette.starlette_app_utils import create_signed_value
 
 from sourceprint.serving.access import VARIABLE, Access
+from sourceprint.serving.client import direct_session
+from sourceprint.serving.sign_ins import SignIns
 
 ROOT = Path(__file__).parents[2]
 DOCKERFILE = (ROOT / "docker" / "Dockerfile").read_text()
@@ -28,14 +28,13 @@ def options(command, port):
     return [str(port) if word == "8501" else word for word in command[1:]]
 
 
-def lets_in(server, host):
-    """Whether the dashboard opens a session for a browser that calls it `host`."""
-    with socket.create_connection(("127.0.0.1", server.port)) as link:
-        try:
-            with connect(f"ws://{host}/_stcore/stream", sock=link, origin=f"http://{host}"):
-                return True
-        except InvalidStatus:
-            return False
+def signed_in(server, file, email):
+    """The cookie that a sign-in would have left."""
+    claims = {"is_logged_in": True, "email": email, "email_verified": True}
+    SignIns(server.home).begin(claims)
+    secret = tomllib.loads(file.read_text())["auth"]["cookie_secret"]
+    value = create_signed_value(secret, "_streamlit_user", json.dumps(claims))
+    return f"_streamlit_user={value.decode()}"
 
 
 def rules(server):
@@ -67,11 +66,16 @@ def test_the_compose_command_runs_and_its_health_check_follows_it(home):
     assert (kind, program) == ("CMD", "sourceprint")
     assert instruction("HEALTHCHECK")[0].endswith(json.dumps([program, *check]))
     port = free_port()
-    with serving(home, *options(SERVICE["command"], port), port=port) as server:
-        sourceprint(*check)
+    gpu = {"CUDA_VISIBLE_DEVICES": "GPU-8932f937-d72c-4106-c12f-20bd9faed9f6"}  # as clusters set it
+    with serving(home, *options(SERVICE["command"], port), port=port, variables=gpu) as server:
+        assert server.link in sourceprint(*check).stdout
+        stub = (server.runtime.unpacked / "engine" / "stub.py").read_text()
+        assert gpu["CUDA_VISIBLE_DEVICES"] in stub
         assert rules(server).mode == "open"
-        assert lets_in(server, "localhost:8501")
-        assert not lets_in(server, "rebound.invalid:8501")
+        cookie = f"sourceprint-8501={rules(server).secret}"
+        assert server.lets_in("localhost:8501", cookie)
+        assert not server.lets_in("localhost:8501")
+        assert not server.lets_in("rebound.invalid:8501", cookie)
     sourceprint(*check, status=1)
 
 
@@ -86,5 +90,10 @@ def test_the_images_own_command_starts_only_with_sign_in(home, tmp_path):
     file.write_text(file.read_text().replace(f"127.0.0.1:{port}", "desk.invalid"))
     with serving(home, *start, file, port=port) as server:
         assert rules(server) == Access(mode="sign_in", operators=("kim@ops.example",))
-        assert lets_in(server, "desk.invalid")
-        assert not lets_in(server, "rebound.invalid")
+        assert not server.lets_in("desk.invalid")
+        cookie = signed_in(server, file, "kim@ops.example")
+        assert server.lets_in("desk.invalid", cookie)
+        assert not server.lets_in("rebound.invalid", cookie)
+        with direct_session() as session:
+            login = session.get(f"{server.url}/auth/start?moved=1")
+        assert "could not reach the sign-in provider" in login.text
