@@ -20,7 +20,9 @@ def check_camera(photos: Sequence[Upload], others: Sequence[Upload], method: str
 
 
 def _require(uploads: Sequence[Upload], fewest: int, what: str) -> None:
-    if (found := sum(map(is_picture, listing(uploads)))) < fewest:
+    paths = listing(uploads)
+    uncounted = any(path[-1].lower().endswith(".zip") for path in paths)  # a zip within a zip
+    if (found := sum(map(is_picture, paths))) < fewest and not uncounted:
         given = f"The upload has {count(found, 'photo')}" if uploads else "There are no files"
         raise BadInputError(f"{given}: this method needs at least {fewest} {what}.")
 

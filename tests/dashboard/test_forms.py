@@ -39,6 +39,14 @@ def test_a_cameras_mistakes_leave_the_form_filled_in(visit):
     assert (app.text_input[0].value, app.selectbox[0].value) == ("", "fingerprint")
 
 
+def test_a_zip_within_a_zip_is_not_counted_as_one_photo(visit):
+    app = visit("train")
+    app.text_input[0].set_value("desk")
+    app.file_uploader[0].set_value([zipped("card.zip", "photos.zip")])
+    press(app, "Enroll the camera")
+    assert [job.name for job in Jobs().all()] == ["desk"]
+
+
 def test_the_printers_that_were_found_are_shown_before_training(visit):
     app = visit("train", subject="Printers")
     app.text_input[0].set_value("office")
