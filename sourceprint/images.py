@@ -15,7 +15,7 @@ import pillow_heif
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from sourceprint import files
+from sourceprint import files, jpeg
 from sourceprint.errors import BadInputError, TooLargeError
 from sourceprint.orientation import inverse, orient, swaps_axes
 
@@ -24,7 +24,7 @@ MAX_SIDE = 65_535  # as in JPEG. Each row costs time and memory, however short
 _STRIP = 500_000  # pixels
 
 # Pillow knows more, but some of the rest run other programs to decode.
-_FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF", "PPM", "JPEG2000")
+_FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF", "PPM", "JPEG2000", "JXL")
 _RAW_SIGNATURES = {
     (8, b"CR\x02"): "Canon CR2",
     (4, b"ftypcrx "): "Canon CR3",
@@ -80,7 +80,7 @@ def _decoding() -> Iterator[None]:
     except UnidentifiedImageError as error:
         raise BadInputError(
             "The file is damaged, or is not a picture in a format that Sourceprint reads "
-            "(JPEG, HEIC, PNG, AVIF, WebP, TIFF, BMP, GIF)."
+            "(JPEG, HEIC, PNG, AVIF, WebP, JPEG XL, TIFF, BMP, GIF)."
         ) from error
     except _DAMAGE as error:
         raise BadInputError("The picture is cut off or damaged, and cannot be decoded.") from error
@@ -107,6 +107,7 @@ class Picture:
     `opening` stands in for the file's first bytes, which in a TIFF choose the page.
 
     Attributes:
+        data: the file as it was given, which may be a zip that holds the picture.
         orientation: the tag that turns the stored pixels upright.
         stored_size: `(width, height)` before that tag.
         tags: the main and camera tags of `exif` that can be read, by number.
@@ -116,15 +117,20 @@ class Picture:
     def __init__(self, data: bytes, *, opening: bytes = b"") -> None:
         files.check_size(len(data))
         self.data = data
+        self._encoded = files.unwrapped(data)
         self._opening = opening
         with _decoding():
-            if kind := _raw_kind(data):
+            if kind := _raw_kind(self._encoded):
                 raise BadInputError(
                     f"The file is a camera raw file ({kind}), which Sourceprint does not develop: "
                     "use the JPEG or HEIC that the camera saved."
                 )
             self.header = self._open()
             check_pixels(*self.header.size)
+            if (whole := jpeg.restored(self._encoded, self.header)) is not self._encoded:
+                self._encoded = whole
+                self.header = self._open()
+                check_pixels(*self.header.size)
             self.exif = _exif(self.header)
         self.tags = _readable_tags(self.exif)
         tag = self.header.info.get("original_orientation") or self.tags.get(
@@ -132,7 +138,7 @@ class Picture:
         )
         self.orientation = next((each for each in range(1, 9) if each == tag), 1)
         # These decoders apply the tag themselves.
-        self._comes_upright = self.header.format in ("HEIF", "TIFF")
+        self._comes_upright = self.header.format in ("HEIF", "JXL", "TIFF")
         width, height = self.header.size
         turned = self._comes_upright and swaps_axes(self.orientation)
         self.stored_size = (height, width) if turned else (width, height)
@@ -172,7 +178,7 @@ class Picture:
         return Image.fromarray(orient(self._stored("RGB", longest), self.orientation))
 
     def _open(self) -> Image.Image:
-        return Image.open(_Reader(self.data, self._opening), formats=_FORMATS)
+        return Image.open(_Reader(self._encoded, self._opening), formats=_FORMATS)
 
     def _stored(self, mode: str, longest: int | None = None) -> NDArray[np.uint8]:
         with _decoding():

@@ -110,10 +110,14 @@ def _photos(study: Study, camera: Path, progress: Progress) -> tuple[list[Photo]
             study.leave_out(str(within), "it holds no usable photo.")
         return photos
 
-    if not camera.is_dir() or files.is_system_folder(camera.name):
+    if not files.is_folder(camera) or files.is_system_folder(camera.name):
         study.leave_out(str(camera), "it is not a camera’s folder.")
         return [], []
-    parts = {each.name.casefold(): each for each in camera.iterdir()}
+    try:
+        parts = {each.name.casefold(): each for each in camera.iterdir()}
+    except OSError as error:
+        study.leave_out(str(camera), f"the folder cannot be read: {error.strerror}.")
+        return [], []
     if not {"enroll", "probe"} <= parts.keys():
         return read(camera), []
     known, tried = read(parts.pop("enroll")), read(parts.pop("probe"))

@@ -4,6 +4,7 @@ import unicodedata
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
+from sourceprint import spelling
 from sourceprint.calibration import Roc
 from sourceprint.errors import BadInputError, DamagedArchiveError
 from sourceprint.files import printable
@@ -69,14 +70,12 @@ class PrinterSet(Model):
 def find_printer(printer: str, names: list[str]) -> int:
     """The place in `names` of the printer that a user typed."""
     typed = unicodedata.normalize("NFC", printer.strip())
-    if typed in names:
-        return names.index(typed)
-    alike = [index for index, name in enumerate(names) if name.casefold() == typed.casefold()]
+    alike = spelling.matching(typed, names)
     if len(alike) != 1:
         raise BadInputError(
             f"There is no printer named “{printable(typed)}” in this set (known: {quoted(names)})."
         )
-    return alike[0]
+    return names.index(alike[0])
 
 
 def quoted(names: list[str]) -> str:

@@ -99,17 +99,20 @@ def scanner_of(page: Page) -> str | None:
 
 def _listing(folder: Path, remarks: list[str]) -> Iterator[tuple[str, Path]]:
     """Each file to try, with its printer."""
-    if not folder.is_dir():
+    if not files.is_folder(folder):
         raise BadInputError(f"{files.printable(str(folder))} is not a folder.")
     for entry in sorted(folder.iterdir()):
         printer = files.printable(unicodedata.normalize("NFC", entry.name.strip()))
-        if not entry.is_dir():
+        if not files.is_folder(entry):
             remarks.append(f"Left out {printer}: it is not in a printer's folder.")
             continue
         if files.is_system_folder(entry.name):
             remarks.append(f"Left out {printer}: a system folder.")
             continue
         found = list(files.find([entry]))
+        if found == [files.Found(str(entry))]:
+            remarks.append(f"Left out {printer}: the folder cannot be read.")
+            continue
         if all(each.left_out for each in found):
             remarks.append(f"Left out {printer}: the folder holds no scan.")
             continue

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 
@@ -107,7 +107,7 @@ class Batch:
     def _screen(self, found: files.Found) -> Screened:
         if found.left_out:
             return Screened(found, None)
-        with self._bytes.taken(_size(found.path)):
+        with self._bytes.taken(files.size(found.path)):
             return self._read_and_answer(found)
 
     def _read_and_answer(self, found: files.Found) -> Screened:
@@ -133,14 +133,6 @@ class Batch:
                 self.verdicts[answer.verdict] += 1
             else:
                 self.verdicts["identified" if answer.camera else "not identified"] += 1
-
-
-def _size(path: str) -> int:
-    """The bytes that reading the file will take. One that is missing or too large takes none."""
-    with suppress(OSError):
-        if (size := Path(path).stat().st_size) <= files.MAX_BYTES:
-            return size
-    return 0
 
 
 def _connect(address: str, question: Question) -> "Cluster":

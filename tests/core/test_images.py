@@ -1,7 +1,10 @@
+import hashlib
 import struct
 import zlib
+from functools import cache
 
 import numpy as np
+import pylibjxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -15,6 +18,11 @@ from sourceprint.images import Picture
 from sourceprint.orientation import compose, inverse, orient, orient_points
 
 GREY = np.random.default_rng(0).integers(0, 256, (24, 40), np.uint8)
+
+
+@cache
+def whole(kind):
+    return saved(Image.fromarray(GREY), kind)
 
 
 def tagged(orientation):
@@ -47,10 +55,10 @@ def test_a_motion_photo_is_its_still():
     assert np.array_equal(Picture(moving).luma(), Picture(still).luma())
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF"])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF", "HEIF"])
 @given(share=st.floats(0, 0.9))
 def test_a_cut_off_file_is_an_error(kind, share):
-    data = saved(Image.fromarray(GREY), kind)
+    data = whole(kind)
     with pytest.raises(BadInputError):
         Picture(data[: int(len(data) * share)]).luma()
 
@@ -91,12 +99,6 @@ def test_points_follow_their_pixels(first, second, x, y):
     assert compose(both, inverse(both)) == 1
 
 
-def test_a_folder_that_links_to_itself_is_searched_once(tmp_path):
-    (tmp_path / "a.JPG").touch()
-    (tmp_path / "loop").symlink_to(tmp_path)
-    assert [bool(each.left_out) for each in files.find([tmp_path])] == [False, True]
-
-
 def test_a_thread_of_a_picture_is_refused():
     assert picture(Image.new("L", (1, 65_535)), "PNG").luma().shape == (65_535, 1)
     with pytest.raises(TooLargeError, match="limit of 65,535"):
@@ -108,3 +110,47 @@ def test_strips_join_up(monkeypatch):
     assert np.array_equal(picture(Image.fromarray(GREY).convert("RGBA"), "PNG").luma(), GREY)
     blocks = picture(Image.fromarray(GREY.repeat(8, 0).repeat(8, 1)), "PNG")
     assert np.corrcoef(np.ravel(blocks.preview(40).convert("L")), GREY.ravel())[0, 1] > 0.95
+
+
+def test_a_heic_comes_stored_and_upright():
+    stored = np.full((64, 96), 40, np.uint8)
+    stored[:16, :32] = 220
+    found = picture(Image.fromarray(stored), "HEIF", exif=tagged(6).tobytes(), quality=-1)
+    assert (found.header.format, found.orientation, found.size) == ("HEIF", 6, (64, 96))
+    assert found.stored_luma() == pytest.approx(stored, abs=1)
+    assert np.array_equal(found.luma(), np.rot90(found.stored_luma(), -1))
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_rows": 1}])
+def test_a_jpeg_may_lack_its_end_marker_and_no_more(options):
+    data = saved(Image.fromarray(GREY), comment=b"a thumbnail ends with \xff\xd9", **options)
+    for lost in (1, 2):
+        found = Picture(data[:-lost])
+        assert np.array_equal(found.luma(), Picture(data).luma())
+        assert found.sha256 == hashlib.sha256(data[:-lost]).hexdigest()
+    for lost in range(4, 60):
+        with pytest.raises(BadInputError, match="cut off"):
+            Picture(data[:-lost]).luma()
+
+
+def test_a_jpeg_packed_as_jpeg_xl_is_that_jpeg():
+    original = picture(Image.fromarray(GREY), exif=tagged(6))
+    packed = Picture(pylibjxl.jpeg_to_jxl(original.data))
+    assert np.array_equal(packed.luma(), original.luma())
+    assert (packed.orientation, Shot.of(packed)) == (6, Shot.of(original))
+
+
+@pytest.mark.parametrize("mode", ["L", "RGB", "RGBA"])
+def test_a_jpeg_xl_gives_its_pixels_and_tags(mode, monkeypatch):
+    exif = tagged(1)
+    exif[0x110] = "Model 9"
+    pixels = np.array(Image.fromarray(GREY).convert(mode))
+    data = pylibjxl.encode(pixels, lossless=True, exif=exif.tobytes()[6:])
+    found = Picture(data)
+    assert np.array_equal(found.luma(), GREY)
+    assert (found.header.format, Shot.of(found).model) == ("JXL", "Model 9")
+    with pytest.raises(BadInputError, match="cut off"):
+        Picture(data[:-200]).luma()
+    monkeypatch.setattr("sourceprint.images.MAX_PIXELS", GREY.size - 1)
+    with pytest.raises(TooLargeError):
+        Picture(data)

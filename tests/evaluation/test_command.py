@@ -67,7 +67,9 @@ def test_a_probe_that_copies_a_reference_is_not_a_trial(tmp_path):
     for seed in (1, 2):
         shots(tmp_path / str(seed) / "enroll", seed, 2)
         shots(tmp_path / str(seed) / "Probe", seed, 3)
+    (tmp_path / "too long").symlink_to("n" * 300)
     found = of_folder(tmp_path, resplit=False, seed=0, progress=silent)
+    assert any("too long: it is not a camera" in each for each in found.faults)
     assert {each.probe for each in found.questions} == {"1/Probe/02.jpg", "2/Probe/02.jpg"}
     assert sum("copy of a reference" in each for each in found.faults) == 4
 

@@ -2,8 +2,9 @@ import struct
 from contextlib import suppress
 
 import numpy as np
+import pylibjxl
 import pytest
-from fuzz.damage import EDGES, damaged
+from fuzz.damage import EDGES, damaged, zipped
 from hypothesis import given
 from hypothesis import strategies as st
 from photos import saved
@@ -35,6 +36,9 @@ FILES = {
     "bmp": saved(IMAGE, "BMP"),
     "gif": saved(IMAGE, "GIF"),
     "ppm": saved(IMAGE, "PPM"),
+    "jpeg xl": pylibjxl.encode(np.array(IMAGE), exif=BLOCK[6:]),
+    "jpeg in jpeg xl": pylibjxl.jpeg_to_jxl(saved(IMAGE, exif=BLOCK)),
+    "livp": zipped({"a.jpg": saved(IMAGE), "a.mov": b"video"}),
     "jpeg 2000": saved(IMAGE, "JPEG2000"),
 }
 

@@ -62,10 +62,12 @@ def test_a_copy_is_left_out_and_one_file_under_two_printers_is_refused(tmp_path)
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(simulation.scan(printer))
     (tmp_path / "empty").mkdir()
+    (tmp_path / "long").symlink_to("n" * 300)
     found = scans.read(tmp_path)
     assert (found.printers, len(found.samples)) == (["a", "b"], 2)
     assert found.remarks == [
         "Left out empty: the folder holds no scan.",
+        "Left out long: it is not in a printer's folder.",
         "Left out a/2: a copy of a/1.",
     ]
     shutil.copy(tmp_path / "a/1", tmp_path / "b/2")
