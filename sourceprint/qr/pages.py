@@ -52,8 +52,9 @@ def read_page(data: bytes, number: int) -> Page:
 def _readers(data: bytes) -> list[partial[Page]]:
     """A way to read each page. Only a TIFF's further frames are pages."""
     files.check_size(len(data))
+    data = files.unwrapped(data)
     if pdf.is_pdf(data):
-        readers = (partial(pdf.read_page, data, n + 1) for n in range(pdf.count_pages(data)))
+        readers = pdf.readers(data)
     else:
         openings = tiff.openings(data) if Picture(data).header.format == "TIFF" else [b""]
         readers = (partial(_picture, data, *each) for each in enumerate(openings, 1))

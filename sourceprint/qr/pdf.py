@@ -4,13 +4,14 @@ PDFium paints the scan, since scanners store pages in strips, layers and masks. 
 snapped to whole pixels, so that painting it copies it.
 """
 
-import io
-import re
+import ctypes
+import logging
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -18,8 +19,10 @@ from pypdfium2 import raw
 
 from sourceprint.errors import BadInputError
 from sourceprint.images import Grey, check_pixels, is_picture
+from sourceprint.qr import pdf_entries
 from sourceprint.qr.geometry import Matrix, Points, area, project, square
 from sourceprint.qr.page import Overlay, Page
+from sourceprint.qr.pdf_entries import Size
 
 _RENDER_DPI = 300
 _MAX_RENDERED = 10_000  # pixels a side: a poster is rendered more coarsely
@@ -28,9 +31,8 @@ _DAMAGED = "The PDF is cut off or damaged, and cannot be read."
 _FARTHEST = 1e12  # points. Arithmetic on much larger numbers overflows
 _INSET = 0.05  # pixels. PDFium rounds a picture's bounds outwards, and would stretch it by one
 
-Size = tuple[int, int]  # width and height
-
 _lock = threading.Lock()  # PDFium is not safe in threads
+logging.getLogger("pypdfium2").setLevel(logging.ERROR)  # it advises another build for some forms
 
 
 @dataclass(frozen=True)
@@ -38,13 +40,15 @@ class _Piece:
     """A picture on a page.
 
     Attributes:
-        placement: takes the unit square to points of the page as shown.
+        placement: takes the unit square to units of the page as shown.
         size: its width and height in pixels, or its mask's where that is finer.
+        unit: the points in one unit of the page.
     """
 
     image: pdfium.PdfImage
     placement: Matrix
     size: Size
+    unit: float
 
     @property
     def area(self) -> float:
@@ -52,7 +56,7 @@ class _Piece:
 
     @property
     def dpi(self) -> float:
-        return float(72 * np.sqrt(np.prod(self.size, dtype=float) / self.area))
+        return float(72 / self.unit * np.sqrt(np.prod(self.size, dtype=float) / self.area))
 
 
 def is_pdf(data: bytes) -> bool:
@@ -60,33 +64,37 @@ def is_pdf(data: bytes) -> bool:
     return b"%PDF-" in data[:1024] and not is_picture(data)
 
 
-def count_pages(data: bytes) -> int:
+def readers(data: bytes) -> Iterator[partial[Page]]:
+    """A way to read each page."""
     with _opened(data) as document:
-        return len(document)
+        count = len(document)
+    with_units = pdf_entries.may_state_unit(data)
+    return (partial(_read_page, data, n + 1, with_units=with_units) for n in range(count))
 
 
-def read_page(data: bytes, number: int) -> Page:
+def _read_page(data: bytes, number: int, *, with_units: bool) -> Page:
     # Opened anew for each page, because PDFium keeps what it has read until the file is closed
     with _opened(data) as document:
-        page = document[number - 1]
+        page = _page_with_fields(document, number)
         if not all(0 < side < np.inf for side in page.get_size()):
             raise BadInputError(_DAMAGED)
-        pieces, others = _contents(page)
+        unit = pdf_entries.user_unit(document, number) if with_units else 1
+        pieces, others = _contents(page, unit)
         coverage = sum(piece.area for piece in pieces) / np.prod(page.get_size())
         if len(pieces) > 1 and coverage > 1.01:  # in layers
-            masks = _finer_masks(document, number)
+            masks = pdf_entries.finer_masks(document, number)
             pieces = [replace(piece, size=masks.get(piece.size, piece.size)) for piece in pieces]
         main = _main_piece(pieces)
         if not main:
-            return Page(number, _render_page(page)[0], born_digital=True)
+            return Page(number, _render_page(page, unit)[0], born_digital=True)
 
         drawn = None
         if others or raw.FPDFPage_GetAnnotCount(page):
             with _hidden([piece.image for piece in pieces]):
-                pixels, scale = _render_page(page)
+                pixels, scale = _render_page(page, unit)
             drawn = (pixels, scale) if pixels.min() < 200 else None
         if drawn and coverage < 0.5:
-            return Page(number, _render_page(page)[0], born_digital=True)
+            return Page(number, _render_page(page, unit)[0], born_digital=True)
 
         frame, size = _frame(main, pieces)
         with _hidden(others):
@@ -125,7 +133,29 @@ def _hidden(objects: Sequence[pdfium.PdfObject]) -> Iterator[None]:
         raw.FPDFPageObj_SetIsActive(each, True)
 
 
-def _contents(page: pdfium.PdfPage) -> tuple[list[_Piece], list[pdfium.PdfObject]]:
+def _page_with_fields(document: pdfium.PdfDocument, number: int) -> pdfium.PdfPage:
+    """A form's fields keep the look that the file gives them, and PDFium makes one for the rest."""
+    page = _fields_as_stamps(document[number - 1])
+    if document.get_formtype() == raw.FORMTYPE_NONE:
+        return page
+    page.close()
+    document.init_forms()
+    return _fields_as_stamps(document[number - 1])
+
+
+def _fields_as_stamps(page: pdfium.PdfPage) -> pdfium.PdfPage:
+    """PDFium paints every annotation with the page, except a field."""
+    stamp = (ctypes.c_ushort * 6)(*b"Stamp")
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        is_field = raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_WIDGET
+        if is_field and raw.FPDFAnnot_HasKey(annotation, b"AP"):
+            raw.FPDFAnnot_SetStringValue(annotation, b"Subtype", stamp)
+        raw.FPDFPage_CloseAnnot(annotation)
+    return page
+
+
+def _contents(page: pdfium.PdfPage, unit: float) -> tuple[list[_Piece], list[pdfium.PdfObject]]:
     """The page's pictures, and its text and drawings."""
     left, bottom, right, top = page.get_bbox()
     shown = {
@@ -137,7 +167,7 @@ def _contents(page: pdfium.PdfPage) -> tuple[list[_Piece], list[pdfium.PdfObject
     pieces, others = [], []
     for each in page.get_objects():
         if isinstance(each, pdfium.PdfImage):
-            piece = _Piece(each, _matrix(shown) @ _placement(each), each.get_px_size())
+            piece = _Piece(each, _matrix(shown) @ _placement(each), each.get_px_size(), unit)
             check_pixels(*piece.size)
             if piece.area > 0 and piece.dpi > 0:
                 pieces.append(piece)
@@ -149,26 +179,6 @@ def _contents(page: pdfium.PdfPage) -> tuple[list[_Piece], list[pdfium.PdfObject
 def _placement(each: pdfium.PdfObject) -> Matrix:
     own = _matrix(each.get_matrix().get())
     return _bounded(_placement(each.container) @ own) if each.container else own
-
-
-def _finer_masks(document: pdfium.PdfDocument, number: int) -> dict[Size, Size]:
-    """The size of each mask that is finer than its picture, by the picture's size.
-
-    Compact scans keep their sharp edges in such a mask. PDFium has no call that describes one, so
-    the sizes are read from a copy of the page, which it writes in a regular form.
-    """
-    saved = io.BytesIO()
-    with pdfium.PdfDocument.new() as copy:
-        copy.import_pages(document, [number - 1])
-        copy.save(saved)
-    sizes, masks = {}, {}
-    for name, entries in re.findall(rb"\n(\d+) 0 obj\r\n<<([^\r]*)>>stream", saved.getvalue()):
-        if size := re.search(rb"/Height (\d+).*/Width (\d+)", entries):
-            sizes[name] = int(size[2]), int(size[1])
-            if mask := re.search(rb"/S?Mask (\d+) 0 R", entries):
-                masks[name] = mask[1]
-    pairs = [(sizes[name], sizes[mask]) for name, mask in masks.items() if mask in sizes]
-    return {picture: mask for picture, mask in pairs if mask > picture}
 
 
 def _main_piece(pieces: list[_Piece]) -> _Piece | None:
@@ -214,10 +224,10 @@ def _copy_scan(page: pdfium.PdfPage, pieces: list[_Piece], frame: Matrix, size: 
     return _render(page, frame, size, raw.FPDF_RENDER_NO_SMOOTHIMAGE)
 
 
-def _render_page(page: pdfium.PdfPage) -> tuple[Grey, Matrix]:
+def _render_page(page: pdfium.PdfPage, unit: float) -> tuple[Grey, Matrix]:
     """The page as a viewer draws it, and the map from its points to those pixels."""
     width, height = page.get_size()
-    scale = min(_RENDER_DPI / 72, _MAX_RENDERED / max(width, height))
+    scale = min(_RENDER_DPI / 72 * unit, _MAX_RENDERED / max(width, height))
     size = max(1, round(width * scale)), max(1, round(height * scale))
     matrix = np.diag([scale, scale, 1])
     return _render(page, matrix, size, raw.FPDF_ANNOT | raw.FPDF_RENDER_NO_SMOOTHIMAGE), matrix

@@ -96,12 +96,12 @@ def vector(cells, side, left, bottom):
     return f"q {step:f} 0 0 {step:f} {left} {bottom} cm {label} 0 g {squares} f Q "
 
 
-def pdf(content, objects=(), size=(115.2, 96), page="", trailer=""):
+def pdf(content, objects=(), size=(115.2, 96), page="", trailer="", catalog=""):
     """One page, by default the size of `blank()` at 300 dpi. `objects` are numbered from 5."""
     names = "".join(f"/X{index} {index + 5} 0 R" for index in range(len(objects)))
     font = "/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>"
     parts = [
-        b"<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Catalog/Pages 2 0 R{catalog}>>".encode(),
         b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
         f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 {size[0]} {size[1]}]{page}/Contents 4 0 R"
         f"/Resources<</XObject<<{names}>>{font}>>>>".encode(),

@@ -3,7 +3,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import ExifTags, Image
-from qr.drawing import encoded, modules, pdf, picture, scan_of, show, stream, tiff, vector
+from qr.drawing import (
+    blank,
+    drawn,
+    encoded,
+    modules,
+    pdf,
+    picture,
+    scan_of,
+    scanned,
+    show,
+    stream,
+    tiff,
+    vector,
+)
 
 from sourceprint.errors import BadInputError, TooLargeError
 from sourceprint.qr import pages as reading
@@ -173,3 +186,35 @@ def test_a_picture_that_quotes_a_pdf_header_is_a_picture():
 def test_a_page_of_no_size_or_a_picture_of_endless_size_is_damage(data):
     with pytest.raises(BadInputError, match="damaged"):
         read_page(data, 1)
+
+
+@pytest.mark.parametrize("unit", ["4", "4.0", "6 0 R"])
+def test_a_pages_unit_sets_its_resolution(unit):
+    objects, page = [picture(NOISE), b"4"], f"/UserUnit {unit}"
+    scan = read_page(pdf(show(0, 28.8, 24), objects, (28.8, 24), page), 1)
+    assert scan.dpi == 300 and np.array_equal(scan.pixels, NOISE)
+    drawing = extract(pdf(vector(modules("small"), 12, 5, 5), objects, (28.8, 24), page))
+    assert (drawing.pages[0].size, drawing.codes[0].payload) == ((480, 400), "small")
+
+
+@pytest.mark.parametrize("on_a_scan", [False, True])
+@pytest.mark.parametrize(
+    ("look", "form"),
+    [
+        ("/AP<</N 7 0 R>>", ""),
+        ("/AP<</N 7 0 R>>", "/AcroForm<</Fields[8 0 R]/NeedAppearances true>>"),
+        ("/MK<</I 7 0 R/TP 1>>", "/AcroForm<</Fields[8 0 R]>>"),
+    ],
+)
+def test_the_picture_of_a_form_field_is_searched(look, form, on_a_scan):
+    icon = "/Subtype/Form/BBox[0 0 80 80]/Resources<</XObject<</X0 6 0 R>>>>"
+    objects = [
+        picture(scanned(blank())),
+        picture(drawn(modules("field"), quiet=4)),
+        stream(icon, show(0, 80, 80).encode()),
+        f"<</Type/Annot/Subtype/Widget/FT/Btn/Ff 65536/T(q)/Rect[10 10 90 90]{look}>>".encode(),
+    ]
+    data = pdf(FULL if on_a_scan else "", objects, page="/Annots[8 0 R]", catalog=form)
+    (code,) = extract(data).codes
+    assert (code.payload, code.born_digital) == ("field", True)
+    assert np.mean(code.corners, axis=0) == pytest.approx([208, 192], abs=2)
