@@ -1,19 +1,11 @@
-"""The `sourceprint` command. Commands import what they need when they run, so help is quick."""
+"""The `sourceprint` command."""
 
-from sourceprint.cli import camera, demo, evaluate, models, printer, qr, report, serve, sheet
-from sourceprint.cli.common import new_app, run
-
-app = new_app("Did this camera take this photo? Which printer printed this QR code?")
-app.add_typer(demo.app)
-app.add_typer(serve.app)
-camera.app.add_typer(evaluate.app)
-app.add_typer(camera.app, name="camera")
-printer.app.add_typer(sheet.app)
-app.add_typer(printer.app, name="printer")
-app.add_typer(qr.app, name="qr")
-app.add_typer(report.app, name="report")
-app.add_typer(models.app, name="models")
+from sourceprint import process
 
 
 def main() -> None:
+    process.end_quietly_on_interrupt()  # before the imports, which take a moment
+    from sourceprint.cli.commands import app
+    from sourceprint.cli.common import run
+
     run(app, "sourceprint")

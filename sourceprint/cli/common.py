@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from sourceprint import files, programs
+from sourceprint import files, process, programs
 from sourceprint.errors import BadInputError, SourceprintError
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ def new_app(summary: str | None = None) -> typer.Typer:
 
 def run(app: typer.Typer, name: str) -> None:
     """Run `app` as the program `name`, with one sentence in place of a traceback."""
+    process.steady_streams()
     try:
         app(prog_name=name)
     except SourceprintError as error:
@@ -74,6 +75,7 @@ def report_each(
     describe: Callable[[Result], Iterable[str]],
     *,
     as_json: bool,
+    saves: bool = False,
 ) -> None:
     """Examine every file in turn, and print its result."""
 
@@ -83,7 +85,7 @@ def report_each(
         except BadInputError as error:
             return found, str(error)
 
-    if show_each(map(attempt, files.find(paths)), describe, as_json=as_json):
+    if show_each(map(attempt, files.find(paths)), describe, as_json=as_json, saves=saves):
         raise typer.Exit(1)
 
 
@@ -92,8 +94,12 @@ def show_each(
     describe: Callable[[Result], Iterable[str]],
     *,
     as_json: bool,
+    saves: bool = False,
 ) -> int:
-    """Print each file's result, its error, or that it was left out. Returns how many failed."""
+    """Print each file's result, its error, or that it was left out. Returns how many failed.
+
+    It stops when nobody reads on, unless the work also `saves` files.
+    """
     tried = failed = 0
     for found, outcome in outcomes:
         if outcome is None:
@@ -105,6 +111,8 @@ def show_each(
             show_error(found.path, outcome, as_json=as_json)
         else:
             show(found.path, outcome, describe, as_json=as_json)
+        if not saves:
+            process.stop_if_unread()
     if not tried:
         raise BadInputError("There is no picture in the given folders.")
     return failed

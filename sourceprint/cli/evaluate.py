@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from sourceprint import outputs
 from sourceprint.cli import vgg
 from sourceprint.cli.common import new_app, say, say_table, warn
 from sourceprint.errors import BadInputError
@@ -106,6 +107,5 @@ def _write(study: "Study", runs: dict[str, "Scores"], out: Path) -> None:
             warn(fault)
         if len(faults) > _SHOWN_FAULTS:
             warn(f"left-out.txt lists {len(faults) - _SHOWN_FAULTS:,} more.")
-    for name, data in written.items():
-        (out / name).write_bytes(data)
+    outputs.write({out / name: data for name, data in written.items()})
     say(f"Wrote {', '.join(written)} in {out}.")

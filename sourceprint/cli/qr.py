@@ -40,7 +40,8 @@ def extract(paths: Paths, as_json: Json = False, out: Out = None) -> None:
         return saving.extract_to(out, name, data) if out else extraction.extract(data)
 
     # Listed before anything is saved, since DIR may lie in a folder that is being searched
-    report_each(named(list(files.find(paths))), examine, _describe, as_json=as_json)
+    listed = named(list(files.find(paths)))
+    report_each(listed, examine, _describe, as_json=as_json, saves=out is not None)
 
 
 def _describe(result: "Extraction") -> Iterator[str]:

@@ -1,12 +1,13 @@
 """`sourceprint report`."""
 
+import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
-from sourceprint import files
+from sourceprint import files, outputs
 from sourceprint.cli.common import Paths, new_app, say, warn
 from sourceprint.errors import BadInputError
 
@@ -95,29 +96,23 @@ def _write(
 ) -> None:
     """A file that cannot be used is listed as such, and makes the exit status 1."""
     from sourceprint.report import document, table
+    from sourceprint.store import Store
 
-    _check_targets([out, csv] if csv else [out], force=force)
+    targets = [out, csv] if csv else [out]
+    outputs.check(targets, [*paths, Store().folder])
+    if not force and (taken := next(filter(os.path.lexists, targets), None)):
+        raise BadInputError(f"{taken} already exists: name another file, or add --force.")
     cases = list(_cases(paths, examine))
     if all(case.error for case in cases):
         raise BadInputError("No file could be checked, so there is no report.")
-    out.write_bytes(document.render(cases, [card], private=private))
-    say(f"Wrote {out}.")
+    contents = {out: document.render(cases, [card], private=private)}
     if csv:
-        csv.write_bytes(table.as_csv(cases))
-        say(f"Wrote {csv}.")
+        contents[csv] = table.as_csv(cases)
+    outputs.write(contents, replace=force)
+    for target in contents:
+        say(f"Wrote {target}.")
     if any(case.error for case in cases):
         raise typer.Exit(1)
-
-
-def _check_targets(targets: list[Path], *, force: bool) -> None:
-    """Before the work, which may be long."""
-    if len({target.resolve() for target in targets}) < len(targets):
-        raise BadInputError("The report and the CSV need two different files.")
-    for target in targets:
-        if target.is_dir() or not target.parent.is_dir():
-            raise BadInputError(f"{target} must name a file in a folder that exists.")
-        if target.exists() and not force:
-            raise BadInputError(f"{target} already exists: name another file, or add --force.")
 
 
 def _cases(paths: list[str], examine: Examine) -> Iterator["Case"]:

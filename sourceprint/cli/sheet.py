@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
+from sourceprint import outputs
 from sourceprint.cli.common import new_app, say
-from sourceprint.errors import BadInputError
 
 app = new_app()
 
@@ -30,11 +30,7 @@ def sheet(
     from sourceprint.qr.sheet import make_sheets
 
     pdf, codes = make_sheets(sheets, paper, size)
-    try:
-        with file.open("xb") as new:
-            new.write(pdf)
-    except FileExistsError as error:
-        raise BadInputError(f"{file} already exists: name another file.") from error
+    outputs.write({file: pdf})
     say(f"Wrote {codes:,} codes to {file}.")
     say("Print it at actual size on each printer, and scan every sheet on one scanner.")
     say("Put the scans in DIR/<printer>/, then run: sourceprint printer train NAME DIR")

@@ -1,11 +1,14 @@
 """Saving each code of a file as a picture."""
 
+import io
 import re
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from PIL import Image
 
+from sourceprint import outputs
 from sourceprint.images import Grey
 from sourceprint.qr.extraction import extract, rectify
 from sourceprint.qr.page import Page
@@ -38,13 +41,11 @@ def extract_to(folder: Path, name: str, data: bytes) -> SavedExtraction:
 
 def _write(folder: Path, stem: str, pixels: Grey, page: Page) -> Path:
     """Write under the first name that is free. An existing file or link is never opened."""
+    dpi = (page.dpi, page.dpi) if page.dpi else None
+    Image.fromarray(pixels).save(picture := io.BytesIO(), "PNG", dpi=dpi)
     copies = (f"{stem}-{copy}" if copy > 1 else stem for copy in count(1))
     while True:
         path = folder / f"{next(copies)}.png"
-        try:
-            with path.open("xb") as new:
-                dpi = (page.dpi, page.dpi) if page.dpi else None
-                Image.fromarray(pixels).save(new, "PNG", dpi=dpi)
-        except FileExistsError:
-            continue
-        return path
+        with suppress(outputs.TakenError):
+            outputs.write({path: picture.getvalue()})
+            return path

@@ -3,7 +3,7 @@ import sys
 
 import numpy as np
 import pytest
-from commands import results, sourceprint
+from commands import ORDINARY_USER, disk_full_at, in_shell, results, sourceprint
 from PIL import Image
 from qr.drawing import blank, encoded, modules, scan_of, tiff
 
@@ -41,6 +41,36 @@ def test_saved_codes_are_not_searched_in_the_same_run(tmp_path):
     (tmp_path / "label.png").write_bytes(encoded(scan_of("once")))
     (tmp_path / "out").mkdir()
     assert len(results("qr", "extract", tmp_path, "--out", tmp_path / "out")) == 1
+
+
+def test_out_leaves_no_part_of_a_picture_and_goes_on_unread(tmp_path):
+    for name in ("a", "b"):
+        (tmp_path / f"{name}.png").write_bytes(encoded(scan_of(name)))
+    out = tmp_path / "out"
+    done = sourceprint("qr", "extract", tmp_path, "--out", out, under=disk_full_at(0), status=1)
+    assert "a-page1-code1.png could not be written" in done.stderr
+    assert not list(out.iterdir())
+    sourceprint("qr", "extract", tmp_path, "--out", out, under=in_shell('"$@" | true'))
+    assert sorted(path.name for path in out.iterdir()) == ["a-page1-code1.png", "b-page1-code1.png"]
+
+
+def test_bad_entries_cost_no_other_and_a_pipe_is_read(tmp_path):
+    (tmp_path / "a-loop").symlink_to("a-loop")
+    (tmp_path / "b-locked").mkdir(mode=0)
+    (tmp_path / "c-long").symlink_to("n" * 300)
+    (tmp_path / "d.png").write_bytes(encoded(scan_of("reached")))
+    under = [*ORDINARY_USER, *in_shell(f'cat {tmp_path}/d.png | "$@"')]
+    *bad, good, piped = results(
+        "qr", "extract", "n" * 300, tmp_path, "/dev/stdin", under=under, status=1
+    )
+    assert [each["error"].rpartition(": ")[2] for each in bad] == [
+        "File name too long.",
+        "Too many levels of symbolic links.",
+        "Permission denied.",
+        "File name too long.",
+    ]
+    assert good["codes"][0]["payload"] == "reached"
+    assert piped == good | {"file": "/dev/stdin"}
 
 
 def test_a_sheet_holds_varied_codes_and_replaces_no_file(tmp_path):

@@ -2,7 +2,7 @@ import csv
 import hashlib
 
 import pytest
-from commands import sourceprint
+from commands import disk_full_at, in_shell, sourceprint
 from servers import publish
 
 from sourceprint.camera.simulation import Sensor
@@ -36,9 +36,24 @@ def test_a_batch_gives_a_report_and_a_table_that_list_every_file(folder, tmp_pat
     assert "a source’s name" not in report
 
 
-def test_it_never_writes_over_a_file_unasked(folder):
-    photo = folder / "own.jpg"
+def test_it_never_writes_over_an_input_nor_over_another_file_unasked(folder):
+    photo, other = folder / "own.jpg", folder.parent / "other.html"
     before = photo.read_bytes()
-    done = sourceprint("report", "camera", "desk", photo, "--out", photo, status=1)
+    other.write_text("kept")
+    done = sourceprint("report", "camera", "desk", photo, "--force", "--out", photo, status=1)
+    assert "is one of the inputs" in done.stderr
+    done = sourceprint("report", "camera", "desk", photo, "--out", other, status=1)
     assert "already exists" in done.stderr
-    assert photo.read_bytes() == before
+    assert (photo.read_bytes(), other.read_text()) == (before, "kept")
+
+
+def test_a_report_outlasts_its_reader_and_a_full_disk(folder):
+    out = folder / "report.html"
+    arguments = ("report", "camera", "desk", folder, "--force", "--out", out)
+    sourceprint(*arguments, under=in_shell('set -o pipefail; "$@" 2>&1 | true'))
+    good = out.read_bytes()
+    assert b"Match" in good and good.rstrip().endswith(b"</html>")
+    done = sourceprint(*arguments, under=disk_full_at(8), status=1)
+    assert done.stderr.endswith("report.html could not be written: File too large.\n")
+    assert out.read_bytes() == good
+    assert sorted(path.name for path in folder.iterdir()) == ["own.jpg", "report.html"]

@@ -82,7 +82,8 @@ os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 sys.modules.update(dict.fromkeys(["torch", "dask", "distributed"]))
 from sourceprint import cli, parallel
 assert parallel.cores() == 1
-cli.app(sys.argv[1:4], standalone_mode=False)
+from sourceprint.cli.commands import app
+app(sys.argv[1:4], standalone_mode=False)
 cli.main()
 """
     arguments = ["camera", "identify", archive / "00.jpg", "--cluster", "unused"]
