@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from charset_normalizer import from_bytes
 from sourceprint import files
 from sourceprint.errors import BadInputError, TooLargeError
 from sourceprint.evaluation.study import Question, Study
+from sourceprint.spelling import folded
 from sourceprint.spreadsheets import as_cell
 
 MAX_BYTES = 64 * 1024**2  # MFC20's 35,695 training photos take some 3 MB
@@ -43,21 +45,34 @@ def study(
     """
     folder = index.absolute().parent
     root = root or (folder.parent if folder.name.casefold() == "indexes" else folder)
-    found = Study()
-    for camera, within, name in rows(training, "TrainCamID", "FilePath?", "FileName"):
-        found.references.setdefault(camera, []).append(_path(training_root or root, within, name))
-    answers = _answers(reference) if reference else {}
-    trials = {}
-    for probe, name, camera in rows(index, "ProbeFileID", "ProbeFileName", "TrainCamID"):
+    listed = rows(index, "ProbeFileID", "ProbeFileName", "TrainCamID")
+    spelled = _Spellings()  # the index's come first, since the output answers it
+    trials: dict[tuple[str, str], Question] = {}
+    paths: dict[str, str] = {}
+    for probe, name, typed in listed:
+        camera, path = spelled(typed), _path(root, name)
         if (probe, camera) in trials:
             raise BadInputError(f"{index.name} lists the trial {probe}, {camera} twice.")
-        if reference and (probe, camera) not in answers:
-            raise BadInputError(f"{reference.name} lacks the trial {probe}, {camera}.")
-        trials[probe, camera] = Question(
-            probe, _path(root, name), camera, answers.get((probe, camera))
-        )
-    found.questions = list(trials.values())
+        if paths.setdefault(probe, path) != path:
+            raise BadInputError(f"{index.name} gives the probe {probe} two different files.")
+        trials[probe, camera] = Question(probe, path, camera)
+    found = Study(_references(training, training_root or root, spelled), list(trials.values()))
+    if reference:
+        answers = _answers(reference, spelled)
+        if lacking := next((each for each in trials if each not in answers), None):
+            raise BadInputError(f"{reference.name} lacks the trial {', '.join(lacking)}.")
+        found.questions = [replace(each, genuine=answers[key]) for key, each in trials.items()]
     return found
+
+
+class _Spellings:
+    """Gives each camera's ID as it was first spelled, whatever its case is later."""
+
+    def __init__(self) -> None:
+        self._first: dict[str, str] = {}
+
+    def __call__(self, camera: str) -> str:
+        return self._first.setdefault(folded(camera), camera)
 
 
 def output(questions: Sequence[Question], scores: Sequence[float | None]) -> bytes:
@@ -130,12 +145,28 @@ def _picked(line: list[str], places: list[int], columns: Sequence[str], width: i
     return cells
 
 
-def _answers(reference: Path) -> dict[tuple[str, str], bool]:
-    answers = {}
-    for probe, camera, target in rows(reference, "ProbeFileID", "TrainCamID", "IsTarget"):
-        if target.casefold() not in _ANSWERS:
+def _references(training: Path, root: Path, spelled: _Spellings) -> dict[str, list[str]]:
+    references: dict[str, list[str]] = {}
+    owners: dict[str, str] = {}
+    for typed, within, name in rows(training, "TrainCamID", "FilePath?", "FileName"):
+        camera, path = spelled(typed), _path(root, within, name)
+        if (owner := owners.setdefault(path, camera)) != camera:
+            raise BadInputError(f"{training.name} lists {name} under both {owner} and {camera}.")
+        references.setdefault(camera, []).append(path)
+    return references
+
+
+def _answers(reference: Path, spelled: _Spellings) -> dict[tuple[str, str], bool]:
+    answers: dict[tuple[str, str], bool] = {}
+    owners: dict[str, str] = {}
+    for probe, typed, target in rows(reference, "ProbeFileID", "TrainCamID", "IsTarget"):
+        camera, genuine = spelled(typed), _ANSWERS.get(target.casefold())
+        if genuine is None:
             raise BadInputError(f"{reference.name}: IsTarget must be Y or N, and not “{target}”.")
-        answers[probe, camera] = _ANSWERS[target.casefold()]
+        if answers.setdefault((probe, camera), genuine) != genuine:
+            raise BadInputError(f"{reference.name} gives {probe}, {camera} both Y and N.")
+        if genuine and (owner := owners.setdefault(probe, camera)) != camera:
+            raise BadInputError(f"{reference.name} says both {owner} and {camera} took {probe}.")
     return answers
 
 

@@ -76,3 +76,41 @@ def test_a_damaged_table_gives_whole_rows_or_a_sentence(tmp_path, data, at, nois
     (table := tmp_path / "index.csv").write_bytes(data[:at] + noise + data[at + 2 :])
     with suppress(BadInputError):
         assert all(len(row) == 3 and all(row) for row in nist.rows(table, *COLUMNS))
+
+
+TABLES = {
+    "index": "ProbeFileID|ProbeFileName|TrainCamID\n1|1.jpg|Cam-A\n1|1.jpg|B\n2|2.jpg|CAM-A\n",
+    "train": "TrainCamID|FilePath|FileName\ncam-a||a1.jpg\nCAM-a||a2.jpg\nb||b1.jpg\n",
+    "reference": "ProbeFileID|TrainCamID|IsTarget\n1|cam-A|Y\n1|b|N\n2|cam-a|N\n2|Cam-A|n\n",
+}
+
+
+def study_with(folder, **more_rows):
+    for name, text in TABLES.items():
+        (folder / name).write_text(text + more_rows.get(name, ""))
+    return nist.study(folder / "index", folder / "train", reference=folder / "reference")
+
+
+def test_a_camera_is_the_same_in_any_case(tmp_path):
+    found = study_with(tmp_path)
+    assert {name: len(paths) for name, paths in found.references.items()} == {"Cam-A": 2, "B": 1}
+    assert [(each.probe, each.camera, each.genuine) for each in found.questions] == [
+        ("1", "Cam-A", True),
+        ("1", "B", False),
+        ("2", "Cam-A", False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("table", "row", "cause"),
+    [
+        ("index", "2|2.jpg|cam-a", "lists the trial 2, Cam-A twice"),
+        ("index", "2|3.jpg|B", "gives the probe 2 two different files"),
+        ("train", "B||a1.jpg", "lists a1.jpg under both Cam-A and B"),
+        ("reference", "1|CAM-A|N", "gives 1, Cam-A both Y and N"),
+        ("reference", "1|C|Y", "says both Cam-A and C took 1"),
+    ],
+)
+def test_rows_that_contradict_each_other_are_refused(tmp_path, table, row, cause):
+    with pytest.raises(BadInputError, match=f"{table} {cause}"):
+        study_with(tmp_path, **{table: row})
