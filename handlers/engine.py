@@ -6,22 +6,26 @@ pause and no answer mixes two versions.
 
 from typing import Any
 
-from sourceprint.errors import BadInputError, DamagedArchiveError
+from sourceprint.errors import BadInputError, DamagedArchiveError, ReplacedArchiveError
 from sourceprint.models import Model
 from sourceprint.records import Record
-from sourceprint.store import Store
+from sourceprint.store import Entry, Store
 
 from . import tasks
 from .exchange import Batch, Request, reply
 
-_loaded: dict[str, Model] = {}  # by archive; a file name is never reused
+_loaded: dict[str, tuple[str, Model]] = {}  # by archive, with the digest that it had
 
 
 class _RememberingStore(Store):
-    def open(self, file_name: str) -> Model:
-        if file_name not in _loaded:
-            _loaded[file_name] = super().open(file_name)
-        return _loaded[file_name]
+    """A restored backup brings used names back, so a model is kept only while its content is."""
+
+    def load(self, entry: Entry, version: int | None = None) -> Model:
+        digest = self.digest(entry, version)
+        file_name = self._path(entry, version).name
+        if file_name not in _loaded or _loaded[file_name][0] != digest:
+            _loaded[file_name] = digest, super().load(entry, version)
+        return _loaded[file_name][1]
 
 
 def handle(batch: Batch, context: Any) -> list[str] | None:
@@ -35,6 +39,9 @@ def _answer(request: Request) -> Record:
         del _loaded[stale]
     try:
         return _run(request)
+    except ReplacedArchiveError:
+        _loaded.clear()
+        return _answer(request)
     except DamagedArchiveError:
         if Store().index() == before:
             raise

@@ -19,3 +19,7 @@ class UnknownModelError(SourceprintError):
 
 class DamagedArchiveError(SourceprintError):
     """An archive cannot be read, or has a newer format than this release knows."""
+
+
+class ReplacedArchiveError(DamagedArchiveError):
+    """An archive gave way to another of the same name while its model was in use."""

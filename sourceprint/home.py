@@ -16,8 +16,12 @@ def home() -> Path:
 def private_folder(
     name: Literal["model_store", "weights", "jobs", "run"], root: Path | None = None
 ) -> Path:
-    """A folder of the home, made if need be, that only its owner can enter."""
+    """A folder of the home, made if need be, that only its owner can enter.
+
+    One that cannot be written is left as it is: nothing new will go into it.
+    """
     folder = (root or home()) / name
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    folder.chmod(0o700)
+    if folder.stat().st_mode & 0o077 and os.access(folder, os.W_OK):
+        folder.chmod(0o700)
     return folder

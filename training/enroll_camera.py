@@ -6,13 +6,14 @@ from typing import Annotated
 
 import typer
 
-from sourceprint import progress
+from sourceprint import files, progress
 from sourceprint.camera.enrollment import enroll
 from sourceprint.camera.model import enrolled
 from sourceprint.cli import vgg
 from sourceprint.cli.common import Paths, new_app, run, warn
+from sourceprint.errors import BadInputError
 from sourceprint.models import Model
-from sourceprint.store import Store, checked_name
+from sourceprint.store import Store
 
 from .publishing import Activate, Note, Simulated, publish
 
@@ -39,7 +40,9 @@ def main(
     activate: Activate = False,
 ) -> None:
     """Learn a camera from its photos, and publish it. The fingerprint needs five or more."""
-    name = checked_name(name)
+    name = Store().spelled(name)
+    if piped := next(filter(files.is_piped, [*paths, *(others or ())]), None):
+        raise BadInputError(f"{piped} is a pipe, and references are read twice: save it as a file.")
     vgg.refuse_unless_vgg16(method, patches, paper, fine_tune, open_set, epochs)
     learn: Callable[..., Model]
     if method == "vgg16":

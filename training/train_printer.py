@@ -9,6 +9,7 @@ from sourceprint.cli.common import new_app, run
 from sourceprint.errors import BadInputError
 from sourceprint.printer.details import Architecture
 from sourceprint.progress import shown
+from sourceprint.store import Store
 
 from .publishing import Activate, Note, Simulated, publish
 
@@ -45,6 +46,7 @@ def main(
         raise BadInputError("--twins takes two or more printers with a slash between: A/B.")
     if paper and steps:
         raise BadInputError("--steps does not apply to --paper, which trains for 30 epochs.")
+    name = Store().spelled(name)
     from sourceprint.printer.training import train
 
     with shown() as progress:

@@ -48,7 +48,8 @@ def announce(outcome: "Outcome") -> None:
 @app.command("list")
 def list_models(as_json: Lines = False) -> None:
     """Show every version of every model."""
-    rows = list(_rows(_store()))
+    store = _store()
+    rows = list(_rows(store))
     if as_json:
         for row in rows:
             print(json.dumps(row))
@@ -56,6 +57,11 @@ def list_models(as_json: Lines = False) -> None:
         say_table(("NAME", "METHOD", "VERSION", "CREATED", "FILES", "STATE"), *map(_cells, rows))
     else:
         say("There are no models yet: `sourceprint camera enroll` makes one.")
+    for path, card in store.unlisted().items():
+        warn(
+            f"{path} holds “{card.name}” and is not in the index: "
+            "`sourceprint models import` adds it, and `sourceprint models remove` deletes it."
+        )
 
 
 def _rows(store: "Store") -> Iterator[dict[str, Any]]:
@@ -119,7 +125,9 @@ def remove(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
 ) -> None:
     """Delete one version, or all of them, for good."""
-    store, entry = _model(name, method)
+    store = _store()
+    store.tidy()  # a first publish that was killed left no model to name
+    entry = store.named(name, method, unlisted=True)
     what = f"{'every version' if version is None else f'version {version}'} of “{entry.name}”"
     if not yes:
         if not sys.stdin.isatty():
@@ -140,15 +148,7 @@ def export(
 ) -> None:
     """Copy a version to a file. A fingerprint can unmask a source, so guard that file."""
     store, entry = _model(name, method)
-    file_name, data = store.export(entry, version)
-    target = path / file_name if path.is_dir() else path
-    target.touch(mode=0o600, exist_ok=False)
-    try:
-        target.write_bytes(data)
-    except OSError:
-        target.unlink()
-        raise
-    say(f"Wrote {target}.")
+    say(f"Wrote {store.export_to(path, entry, version)}.")
     _say_needs(store, entry, version)
 
 
@@ -168,7 +168,8 @@ def import_models(
     store, failed = _store(), False
     for path in _archives(paths):
         try:
-            announce(outcome := store.import_archive(path, path.name, force=force))
+            source = files.read(path) if files.is_piped(path) else path
+            announce(outcome := store.import_archive(source, path.name, force=force))
             _say_needs(store, store.named(outcome.name, outcome.method), outcome.version)
         except (BadInputError, DamagedArchiveError) as error:
             failed = True
@@ -178,7 +179,7 @@ def import_models(
 
 
 def _archives(paths: list[Path]) -> Iterator[Path]:
-    for found in files.find(paths):
+    for found in files.find(paths, in_zips=False):
         if found.left_out:
             warn(f"Left out {found.path}: {found.left_out}.")
         else:

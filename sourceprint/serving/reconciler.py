@@ -11,6 +11,7 @@ from sourceprint.errors import SourceprintError
 from sourceprint.serving.management import Management, RefusedError, Registered, UnreachableError
 from sourceprint.serving.protocol import ENGINE, RESPONSE_TIMEOUT
 from sourceprint.store import Entry, Store, archive, names
+from sourceprint.store.contents import Contents
 
 OPERATOR = "management API"
 
@@ -36,13 +37,20 @@ class Reconciler:
         self._defaults: dict[str, str] = {}  # as last seen or set
         self._adopted: dict[str, int] = {}  # still registered as an operator brought them
         self._retiring: dict[tuple[str, str], float] = {}
+        self._contents = Contents(store.folder)
+        self._stale: set[str] = set()  # TorchServe's unpacked copies are of other archives
 
     def tick(self, seconds: float = 2) -> None:
         """Work for about `seconds` at most. Checks need no registration, so the rest can wait."""
         stop = time.monotonic() + seconds
         self.write_back()
-        for entry in self._store.index().entries:
-            if entry != self._applied.get(entry.served_name) and time.monotonic() < stop:
+        entries = {entry.served_name: entry for entry in self._store.index().entries}
+        for name in self._applied.keys() - entries.keys():  # an older index is back
+            entries[name] = self._applied[name].keeping(())
+        self._stale |= {name for name, entry in entries.items() if self._contents.replaced(entry)}
+        for name, entry in entries.items():
+            due = name in self._stale or entry != self._applied.get(name)
+            if due and time.monotonic() < stop:
                 self._check_stop()
                 self._apply(entry)
         self._retire()
@@ -84,7 +92,7 @@ class Reconciler:
     def _adopt(self, name: str, url: str) -> None:
         """Make an archive that an operator copied in and registered the active version."""
         card = archive.read_card(self._store.folder / url)
-        own_name = names.served_name(card.name, card.method)
+        own_name = names.served_name(self._store.spelled(card.name), card.method)
         if own_name != name:
             raise SourceprintError(f"Register {url} under its own name, {own_name}.")
         version = self._store.adopt(url).version
@@ -94,14 +102,27 @@ class Reconciler:
     def _apply(self, entry: Entry) -> None:
         name = entry.served_name
         try:
-            if entry.active:
-                self._serve(entry, entry.active)
-            else:
+            if not entry.active:
                 self._withdraw(name)
+            elif name in self._stale:
+                self._serve_anew(entry, entry.active)
+            else:
+                self._serve(entry, entry.active)
         except RefusedError as error:
             self._warn(f"“{entry.name}” could not be updated in TorchServe. {error}")
             self._note_default(name, self._api.defaults().get(name))
         self._applied[name] = entry
+        self._stale.discard(name)
+
+    def _serve_anew(self, entry: Entry, active: int) -> None:
+        """Workers that an operator gave it are started again, on what the store holds now."""
+        name = entry.served_name
+        workers = max((each.workers for each in self._api.versions(name).values()), default=0)
+        self._withdraw(name)
+        self._applied.pop(name, None)
+        self._serve(entry, active)
+        if workers and name in self._defaults:
+            self._api.scale(name, active, workers)
 
     def _serve(self, entry: Entry, active: int) -> None:
         name = entry.served_name

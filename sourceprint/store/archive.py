@@ -3,6 +3,7 @@
 Archives are read as data. The stub runs only if an operator gives the model workers of its own.
 """
 
+import hashlib
 import io
 import json
 import os
@@ -11,7 +12,7 @@ import shutil
 import subprocess
 import zipfile
 import zlib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,12 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from sourceprint import programs
-from sourceprint.errors import DamagedArchiveError, SourceprintError, TooLargeError
+from sourceprint.errors import (
+    DamagedArchiveError,
+    ReplacedArchiveError,
+    SourceprintError,
+    TooLargeError,
+)
 from sourceprint.models import FORMAT_VERSION, METHODS, Arrays, Card, Model, build
 from sourceprint.store.names import is_name, served_name
 
@@ -101,8 +107,20 @@ def read_card(path: Path) -> Card:
 
 def read(path: Path) -> Model:
     """The model in one of the store's own archives. Arrays are read when it asks for them."""
-    with _blamed(path.name):
-        return build(read_card(path), StoredArrays(path))
+    with _blamed(path.name), zipfile.ZipFile(path) as archive:
+        return build(_card(_json(archive, _CARD), path.name), StoredArrays(path, archive))
+
+
+def digest(path: Path) -> str:
+    """What tells two archives of one name apart: a restored backup brings used names back."""
+    with _blamed(path.name), zipfile.ZipFile(path) as archive:
+        return _digest(archive)
+
+
+def _digest(archive: zipfile.ZipFile) -> str:
+    """From the checksums in its table of contents, against which each member is read."""
+    table = sorted((each.filename, each.file_size, each.CRC) for each in archive.infolist())
+    return hashlib.sha256(repr(table).encode()).hexdigest()
 
 
 def read_unpacked(folder: Path) -> Model:
@@ -178,13 +196,17 @@ def _array(archive: zipfile.ZipFile, key: str) -> NDArray[Any]:
 class StoredArrays(Mapping[str, NDArray[Any]]):
     """An archive's arrays, each read from disk when it is asked for and not kept."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, archive: zipfile.ZipFile) -> None:
         self._path = path
-        with _blamed(path.name), zipfile.ZipFile(path) as archive:
-            self._keys = _keys(archive)
+        self._keys = _keys(archive)
+        self._digest = _digest(archive)
 
     def __getitem__(self, key: str) -> NDArray[Any]:
         with _blamed(self._path.name), zipfile.ZipFile(self._path) as archive:
+            if _digest(archive) != self._digest:
+                raise ReplacedArchiveError(
+                    f"The archive {self._path.name} was replaced while it was in use: try again."
+                )
             return _array(archive, key)
 
     def __contains__(self, key: object) -> bool:
@@ -197,10 +219,10 @@ class StoredArrays(Mapping[str, NDArray[Any]]):
         return len(self._keys)
 
 
-def clear_unpacked(folder: Path, file_names: Collection[str]) -> None:
-    """Delete the copies that TorchServe has unpacked of these archives into `folder`."""
+def clear_unpacked(folder: Path, is_doomed: Callable[[str], bool]) -> None:
+    """Delete the copies that TorchServe has unpacked into `folder`, by their archives' names."""
     for path in folder.glob("models/*/MAR-INF/MANIFEST.json"):
         with suppress(OSError, ValueError, KeyError):  # TorchServe is writing or deleting it
             model = json.loads(path.read_bytes())["model"]
-            if f"{model['modelName']}-v{model['modelVersion']}.mar" in file_names:
+            if is_doomed(f"{model['modelName']}-v{model['modelVersion']}.mar"):
                 shutil.rmtree(path.parent.parent, ignore_errors=True)

@@ -1,12 +1,13 @@
 """Finding and loading the store's models."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
 
+from sourceprint import spelling
 from sourceprint.errors import (
     BadInputError,
     DamagedArchiveError,
@@ -46,15 +47,37 @@ class Catalog:
 
     def find(self, subject: Subject, name: str, method: str | None = None) -> Entry:
         """The active model of this name, under `method` or else the first that it has."""
-        return _named(self.active(subject), f"{subject} model", name, method)[0]
+        entries = self.entries()
+        active = [entry for entry in entries if entry.active and entry.subject == subject]
+        return _named(active, f"{subject} model", _spelled(name, entries), method)[0]
 
-    def named(self, name: str, method: str | None = None) -> Entry:
-        """The one model of this name, active or not."""
-        entry, *others = _named(self.entries(), "model", name, method)
+    def named(self, name: str, method: str | None = None, *, unlisted: bool = False) -> Entry:
+        """The one model of this name, active or not. With `unlisted`, as the folder holds it."""
+        index = self.index()
+        for card in self.unlisted().values() if unlisted else ():
+            index = Index.of(
+                (*index.entries, index.entry(card.name, card.method).adding(card.version))
+            )
+        entries = [entry for entry in index.entries if entry.versions]
+        entry, *others = _named(entries, "model", _spelled(name, entries), method)
         if others:
             methods = " and ".join(each.method for each in (entry, *others))
             raise BadInputError(f"“{entry.name}” has the methods {methods}: name one of them.")
         return entry
+
+    def spelled(self, name: str) -> str:
+        """The name as the store has it, if it differs only in case or spacing from one there."""
+        return _spelled(name, self.entries())
+
+    def unlisted(self) -> dict[Path, Card]:
+        """The archives that the index lacks, as when an older one was copied back."""
+        listed = self._listed()
+        paths = (path for path in sorted(self.folder.glob("*.mar")) if path.name not in listed)
+        return {} if self.guest else dict(_cards(paths))
+
+    def digest(self, entry: Entry, version: int | None = None) -> str:
+        """What to remember a version by. After a restore, its name and number may be another's."""
+        return archive.digest(self._path(entry, version))
 
     def card(self, entry: Entry, version: int | None = None) -> Card:
         """The card of a version, by default the active one."""
@@ -93,27 +116,44 @@ class Catalog:
             return None
         raise SourceprintError("The store was written by a newer Sourceprint: upgrade to read it.")
 
-    def _rebuilt_index(self) -> Index:
-        with self._lock:
-            if index := self._saved_index():
-                return index
-            index = Index.rebuilt(self._cards(), disk.lines(Change, self._log_file))
-            if index.entries:
-                with suppress(OSError):  # on a full disk, reading must still work
-                    disk.save(index, self._index_file)
-            return index
+    def _listed(self) -> set[str]:
+        return {entry.file_name(each) for entry in self.entries() for each in entry.versions}
 
-    def _cards(self) -> Iterator[Card]:
-        for path in self.folder.glob("*.mar"):
-            with suppress(DamagedArchiveError):
-                card = archive.read_card(path)
-                if path.name == names.file_name(card.name, card.method, card.version):
-                    yield card
+    def _rebuilt_index(self) -> Index:
+        index = self._index_from_cards()
+        # With nothing to save, the lock is left alone: taking it would make the folder anew.
+        if index.entries:
+            with suppress(OSError), self._lock:  # a full or read-only disk can still be read
+                if saved := self._saved_index():
+                    return saved
+                disk.save(index := self._index_from_cards(), self._index_file)
+        return index
+
+    def _index_from_cards(self) -> Index:
+        cards = (
+            card
+            for path, card in _cards(self.folder.glob("*.mar"))
+            if path.name == names.file_name(card.name, card.method, card.version)
+        )
+        return Index.rebuilt(cards, disk.lines(Change, self._log_file))
+
+
+def _cards(paths: Iterable[Path]) -> Iterator[tuple[Path, Card]]:
+    for path in paths:
+        with suppress(DamagedArchiveError):
+            yield path, archive.read_card(path)
+
+
+def _spelled(name: str, entries: Sequence[Entry]) -> str:
+    name = checked_name(name)
+    first, *others = spelling.matching(name, (entry.name for entry in entries)) or [name]
+    if others:
+        raise BadInputError(f"“{name}” could be “{first}” or “{others[0]}”: spell it exactly.")
+    return first
 
 
 def _named(entries: Sequence[Entry], kind: str, name: str, method: str | None) -> list[Entry]:
     """The entries of this name, the default method's first. There is at least one."""
-    name = checked_name(name)
     entries = [entry for entry in entries if method in (None, entry.method)]
     if found := [entry for entry in entries if entry.name == name]:
         return sorted(found, key=lambda entry: list(METHODS).index(entry.method))

@@ -4,6 +4,7 @@ import hashlib
 import re
 import unicodedata
 
+from sourceprint import spelling
 from sourceprint.errors import BadInputError
 from sourceprint.files import printable
 
@@ -11,7 +12,8 @@ MAX_NAME = 80
 
 
 def is_name(name: str) -> bool:
-    return 0 < len(name.strip()) <= MAX_NAME and name.isprintable() and not {"/", "\\"} & set(name)
+    plain = all(spelling.is_text(each) and each not in "/\\" for each in name)
+    return plain and len(name.strip()) <= MAX_NAME and bool(spelling.folded(name))
 
 
 def checked_name(name: str) -> str:
@@ -38,3 +40,9 @@ def served_name(name: str, method: str) -> str:
 
 def file_name(name: str, method: str, version: int) -> str:
     return f"{served_name(name, method)}-v{version}.mar"
+
+
+def version_in(file: str, served: str) -> int | None:
+    """The version that an archive's name gives, if it is named after this served name."""
+    found = re.fullmatch(rf"{re.escape(served)}-v([0-9]+)\.mar", file)
+    return int(found[1]) if found else None

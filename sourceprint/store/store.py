@@ -1,6 +1,7 @@
 """Changing the store: each change is made under one lock, whole or not at all, and logged."""
 
 import getpass
+import logging
 import os
 import shutil
 import tempfile
@@ -8,13 +9,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from sourceprint import outputs
 from sourceprint.errors import (
     BadInputError,
     DamagedArchiveError,
     SourceprintError,
     UnknownModelError,
 )
-from sourceprint.files import printable
+from sourceprint.files import is_folder, printable
 from sourceprint.models import Arrays, Card, Model
 from sourceprint.records import Record
 from sourceprint.store import archive, disk, names
@@ -118,29 +120,32 @@ class Store(Catalog):
             return self._commit(entry, "shared" if shared else "unshared")
 
     def remove(self, entry: Entry, version: int | None = None) -> Entry:
-        """Delete one version for good, or with None all of them."""
+        """Delete one version for good, or with None all of them, listed in the index or not."""
         with self._changing():
-            entry = self._now(entry)
-            doomed = entry.versions if version is None else (version,)
-            paths = [self._path(entry, each) for each in doomed]
-            kept = set(entry.versions) - set(doomed)
-            if kept and entry.active in doomed:
+            self.tidy()
+            found = self.named(entry.name, entry.method, unlisted=True)
+            entry = self.index().entry(found.name, found.method).but(latest=found.latest)
+            if version is not None:
+                self._path(found, version)  # refuses one that does not exist
+            kept = set() if version is None else set(entry.versions) - {version}
+            if kept and entry.active == version:
                 raise BadInputError(
                     f"Version {version} of “{entry.name}” is in use: activate another first."
                 )
-            for path in paths:  # before the index, so that this works on a full disk
-                path.unlink(missing_ok=True)
-            archive.clear_unpacked(self.folder.parent / UNPACKED, {path.name for path in paths})
+            self._delete(entry, version)  # before the index, so that this works on a full disk
             return self._commit(entry.keeping(kept), "removed", version)
 
     def export(self, entry: Entry, version: int | None = None) -> tuple[str, bytes]:
         """The file name and bytes of a version, by default the active one. This too is logged."""
-        with self._changing():
-            entry = self._now(entry)
-            card, path = self.card(entry, version), self._path(entry, version)
-            data = path.read_bytes()
-            self._commit(entry, "exported", card.version)
-            return path.name, data
+        with self._exporting(entry, version) as exported:
+            return exported
+
+    def export_to(self, path: Path, entry: Entry, version: int | None = None) -> Path:
+        """Export to a new, private file, or to one in the folder `path`. Returns that file."""
+        with self._exporting(entry, version) as (file_name, data):
+            target = path / file_name if is_folder(path) else path
+            outputs.write({target: data}, mode=0o600)
+            return target
 
     def tidy(self) -> None:
         """Delete what a publisher that was killed left behind."""
@@ -148,9 +153,40 @@ class Store(Catalog):
             for scratch in self.folder.glob(f"{_SCRATCH}*"):
                 self._discard(scratch)
 
+    def _delete(self, entry: Entry, version: int | None) -> None:
+        """Every copy: by its name, which a damaged one still has, or else by its card."""
+
+        def is_doomed(file_name: str) -> bool:
+            number = names.version_in(file_name, entry.served_name)
+            return number is not None and version in (None, number)
+
+        for path, card in self.unlisted().items():
+            if is_doomed(names.file_name(card.name, card.method, card.version)):
+                path.unlink()
+        for path in list(self.folder.glob("*.mar")):
+            if is_doomed(path.name):
+                path.unlink()
+        archive.clear_unpacked(self.folder.parent / UNPACKED, is_doomed)
+
+    @contextmanager
+    def _exporting(self, entry: Entry, version: int | None) -> Iterator[tuple[str, bytes]]:
+        """Logged once the block has succeeded. A store that cannot be written still exports."""
+        self._check_operator()
+        entry = self._now(entry)
+        card, path = self.card(entry, version), self._path(entry, version)
+        yield path.name, path.read_bytes()
+        try:
+            with self._changing():
+                entry = self.index().entry(entry.name, entry.method)
+                self._log(entry, "exported", card.version)
+        except SourceprintError as error:
+            logging.getLogger(__name__).warning(
+                "The export of %s by %s is not in the log. %s", path.name, self.who, error
+            )
+
     def _offer(self, model: Model, action: Action, *, force: bool) -> Outcome:
         with self._changing():
-            entry = self.index().entry(names.checked_name(model.card.name), model.card.method)
+            entry = self.index().entry(self.spelled(model.card.name), model.card.method)
             objection = None
             if entry.active and not force:
                 with suppress(DamagedArchiveError):  # any whole version beats a damaged one
@@ -176,7 +212,7 @@ class Store(Catalog):
         self.tidy()
         index = self.index()
         disk.save(index, self._index_file)  # or a rebuild would list an archive left by a crash
-        entry = index.entry(names.checked_name(card.name), card.method)
+        entry = index.entry(self.spelled(card.name), card.method)
         version = entry.latest + 1
         if action == "imported" and version < card.version < _MAX_IMPORTED_VERSION:
             version = card.version
@@ -197,7 +233,7 @@ class Store(Catalog):
 
     def _discard(self, scratch: Path) -> None:
         """Delete a scratch folder, and its archive if that was put in place but never listed."""
-        listed = {entry.file_name(each) for entry in self.entries() for each in entry.versions}
+        listed = self._listed()
         for note in scratch.glob("*.target"):
             if note.stem not in listed:
                 (self.folder / note.stem).unlink(missing_ok=True)
@@ -208,10 +244,13 @@ class Store(Catalog):
 
     def _commit(self, entry: Entry, action: Action, version: int | None = None) -> Entry:
         drafted = disk.draft(Index.of((*self.index().entries, entry)), self._index_file)
-        change = Change(who=self.who, action=action, version=version, entry=entry)
-        disk.append(change, self._log_file)
+        self._log(entry, action, version)
         disk.put_in_place(drafted, self._index_file)
         return entry
+
+    def _log(self, entry: Entry, action: Action, version: int | None) -> None:
+        change = Change(who=self.who, action=action, version=version, entry=entry)
+        disk.append(change, self._log_file)
 
     def _check_operator(self) -> None:
         if self.guest:

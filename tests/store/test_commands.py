@@ -6,10 +6,11 @@ import subprocess
 import sys
 
 import pytest
-from commands import results, sourceprint
+from commands import ORDINARY_USER, in_shell, results, sourceprint
 from servers import publish
 
 from sourceprint import programs
+from sourceprint.camera.simulation import Sensor
 from sourceprint.store import Store
 
 # Publishes a copy of "desk", and is killed just after the given step puts version 2 in place.
@@ -61,6 +62,35 @@ def test_a_publisher_that_is_killed_leaves_the_store_as_it_was(home, references,
     assert store.entries() == [before]
     store.tidy()
     assert [path.name for path in store.folder.rglob("*.mar")] == ["desk-v1.mar"]
+
+
+def test_removal_deletes_what_a_killed_publisher_left(home, references):
+    publish(home, "desk", references(1))
+    subprocess.run([sys.executable, "-c", KILLED_PUBLISHER, "put_in_place"], timeout=120)
+    assert (
+        "desk-v2.mar holds “desk” and is not in the index" in sourceprint("models", "list").stderr
+    )
+    assert "Removed every version" in sourceprint("models", "remove", "desk", "--yes").stdout
+    left = {path.name for path in (home / "model_store").rglob("*")}
+    assert left - {"index.lock"} == {"index.json", "changes.jsonl"}
+
+
+def test_a_read_only_home_lists_verifies_and_exports(home, references, tmp_path):
+    publish(home, "desk", references(1))
+    store, photo, copy = home / "model_store", tmp_path / "photo.jpg", tmp_path / "copy.mar"
+    photo.write_bytes(Sensor(1).photograph(shot=100))
+    (store / "index.json").unlink()
+    for path in (*store.iterdir(), store, home):
+        path.chmod(0o555)
+    assert [row["name"] for row in results("models", "list", under=ORDINARY_USER)] == ["desk"]
+    assert results("camera", "verify", "desk", photo, under=ORDINARY_USER)[0]["verdict"] == "match"
+    done = sourceprint("models", "export", "desk", copy, under=ORDINARY_USER)
+    assert "is not in the log" in done.stderr
+    assert copy.read_bytes() == (store / "desk-v1.mar").read_bytes()
+    assert stat.S_IMODE(store.stat().st_mode) == 0o555
+    piped = in_shell(f'cat {copy} | "$@"')
+    done = sourceprint("models", "import", "/dev/stdin", home=tmp_path / "new", under=piped)
+    assert "Published “desk” version 1" in done.stdout
 
 
 def test_a_write_that_fails_gets_a_sentence_and_loses_nothing(home, references):

@@ -1,4 +1,5 @@
 import errno
+import shutil
 import stat
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,9 +10,11 @@ from hypothesis import strategies as st
 from sourceprint.errors import (
     BadInputError,
     DamagedArchiveError,
+    ReplacedArchiveError,
     SourceprintError,
     UnknownModelError,
 )
+from sourceprint.files import printable
 from sourceprint.store import Entry, Store, disk, names
 
 
@@ -163,3 +166,78 @@ def test_a_rollback_goes_only_to_another_version_that_exists(used, kept):
     entry = entry.keeping(kept & set(used))
     assert set(entry.earlier) == set(entry.versions) - {entry.active}
     assert entry.latest == max(used)
+
+
+@pytest.mark.parametrize("still_listed", [0, 1])
+def test_removal_deletes_what_an_older_index_does_not_list(store, toy, still_listed):
+    store.offer(toy(name="desk-v1"))
+    indexes = []
+    for strength in (1, 2, 3):
+        indexes.append((store.folder / "index.json").read_bytes())
+        store.offer(toy(strength))
+    (store.folder / "index.json").write_bytes(indexes[still_listed])
+    shutil.copy(store.folder / "desk.toy-v2.mar", store.folder / "by hand.mar")
+    (store.folder / "desk.toy-v2.mar").write_bytes(b"torn")
+    store.remove(store.named("desk", unlisted=True))
+    assert [path.name for path in store.folder.glob("*.mar")] == ["desk-v1.toy-v1.mar"]
+    assert store.offer(toy()).version == 4
+
+
+def test_a_model_never_reads_the_archive_that_took_its_name(store, toy, tmp_path):
+    store.offer(toy(1))
+    entry = store.named("desk")
+    model, digest = store.load(entry), store.digest(entry)
+    Store(tmp_path / "other").offer(toy(2))
+    shutil.copy(tmp_path / "other/model_store/desk.toy-v1.mar", store.folder)
+    assert (in_use(store), store.digest(entry) == digest) == (2, False)
+    with pytest.raises(ReplacedArchiveError):
+        model.arrays["strength"]
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("Desk Nikon", "desk NIKON"),
+        ("Desk\u00a0Nikon", "Desk Nikon"),
+        ("عکس\u200cگیر", "عکسگیر"),
+    ],
+)
+def test_a_name_is_kept_as_given_and_found_as_typed(store, toy, name, typed):
+    store.offer(toy(1, name))
+    outcome = store.offer(toy(2, typed))
+    assert (outcome.name, outcome.version, in_use(store, typed)) == (name, 2, 2)
+    assert [printable(entry.name) for entry in store.entries()] == [name]
+
+
+@pytest.mark.parametrize("name", ["\u200c", "\u00a0", "a\u202eb", "a\nb"])
+def test_a_name_that_is_unseen_or_controls_the_display_is_refused(name):
+    with pytest.raises(BadInputError, match="A name needs"):
+        names.checked_name(name)
+
+
+def test_names_that_already_differ_only_in_case_stay_apart(store, toy, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Store, "spelled", lambda _, name: name)
+        store.offer(toy(1, "Cam"))
+        store.offer(toy(2, "cam"))
+    (store.folder / "index.json").unlink()
+    assert (in_use(store, "Cam"), in_use(store, "cam")) == (1, 2)
+    assert store.offer(toy(3, "cam")).version == 2
+    with pytest.raises(BadInputError, match="could be “Cam” or “cam”"):
+        store.find("camera", "CAM")
+    store.deactivate(store.named("Cam"))
+    with pytest.raises(UnknownModelError):
+        store.find("camera", "Cam")
+    store.remove(store.named("Cam"))
+    assert in_use(store, "cam") == 3
+
+
+def test_only_an_export_that_was_written_is_logged(store, toy, tmp_path):
+    store.offer(toy())
+    entry = store.named("desk")
+    with pytest.raises(SourceprintError, match="could not be written"):
+        store.export_to(tmp_path / "nowhere" / "desk.mar", entry)
+    assert store.export_to(tmp_path, entry).name == "desk.toy-v1.mar"
+    with pytest.raises(BadInputError, match="already exists"):
+        store.export_to(tmp_path, entry)
+    assert [change.action for change in store.changes()] == ["exported", "published"]
