@@ -4,6 +4,7 @@ import json
 import logging
 import re
 import time
+from collections import Counter
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,8 @@ from sourceprint.records import Record
 from sourceprint.serving.protocol import DEADLINE, STATUSES
 from sourceprint.serving.runtime import Runtime
 
-Batch = list[Mapping[str, bytearray]] | None  # None as a worker starts
+Fields = Mapping[str, bytearray | None]  # None for one that was given more than once
+Batch = list[Fields] | None  # None as a worker starts
 
 _FIELDS = {"task", "model", "method", "claimed", "page", "guest"}
 _FILES = {"file", "file_upload", "second", "second_upload"}
@@ -24,11 +26,22 @@ _ALIASES = {"body": "file", "data": "file"}  # a raw body, and TorchServe's cust
 class Request:
     """One request's form fields."""
 
-    def __init__(self, fields: Mapping[str, bytearray]) -> None:
+    def __init__(self, fields: Fields) -> None:
         self.deadline = time.monotonic() + DEADLINE
-        self._fields = {_ALIASES.get(name, name): value for name, value in fields.items()}
-        if unknown := sorted(self._fields.keys() - _FIELDS - _FILES):
+        if unknown := sorted(fields.keys() - _FIELDS - _FILES - _ALIASES.keys()):
             raise BadInputError(f"A request has no field named “{files.printable(unknown[0])}”.")
+        self._fields: dict[str, bytearray] = {}
+        given = set()
+        for spelled, value in fields.items():
+            name = _ALIASES.get(spelled, spelled)
+            if (meaning := name.removesuffix("_upload")) in given or value is None:
+                raise BadInputError(
+                    f"The request gives “{meaning}” more than once: send one request for each."
+                )
+            given.add(meaning)
+            self._fields[name] = value
+        if "second" in given and self.text("task") != "compare":
+            raise BadInputError("Only the task compare takes a second file.")
 
     def text(self, name: str) -> str | None:
         return self._fields.get(name, b"").decode(errors="replace") or None
@@ -60,6 +73,7 @@ class Request:
 def reply(batch: Batch, context: Any, answer: Callable[[Request], Record]) -> list[str] | None:
     """Each request's result as JSON, or its own status and `{"error": sentence}`."""
     if batch is None:
+        _mark_repeated_fields()
         return None
     replies = []
     for index, fields in enumerate(batch):
@@ -72,6 +86,23 @@ def reply(batch: Batch, context: Any, answer: Callable[[Request], Record]) -> li
             context.set_response_status(status, "Refused", index)
             replies.append(json.dumps({"error": str(refusal)}))
     return replies
+
+
+def _mark_repeated_fields() -> None:
+    """Of fields with one name, TorchServe's worker would hand over the last and drop the rest."""
+    from ts.service import Service
+
+    retrieve = Service.retrieve_data_for_inference
+
+    def marking(batch: list[dict[str, Any]]) -> Any:
+        for request in batch:
+            names = Counter(each["name"] for each in request["parameters"])
+            for each in request["parameters"]:
+                if names[each["name"]] > 1:
+                    each["value"] = None
+        return retrieve(batch)
+
+    Service.retrieve_data_for_inference = staticmethod(marking)
 
 
 def _explained(error: Exception) -> SourceprintError:
