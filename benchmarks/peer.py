@@ -3,7 +3,8 @@
 import hashlib
 import importlib
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 import cv2
@@ -17,26 +18,29 @@ MATCH_PCE = 60
 
 
 class Peer:
-    """`clone` is a checkout of polimi-ispl/prnu-python. `cache` keeps its slow fingerprints."""
+    """`clone` is a checkout of polimi-ispl/prnu-python. `folder` keeps its slow results."""
 
-    def __init__(self, clone: Path, cache: Path | None = None) -> None:
+    def __init__(self, clone: Path, folder: Path | None = None) -> None:
         sys.path.append(str(clone))
         self._prnu = importlib.import_module("prnu.functions")
-        self._cache = cache
+        self._cache = folder
         # Its own version overflows 8-bit integers on NumPy 2. This is the same curve.
         levels = np.arange(256.0)
         curve = np.where(levels < 252, levels / 252, np.exp(-((levels - 252) ** 2) / 6))
         vars(self._prnu)["inten_scale"] = lambda image: curve[image]
 
     def fingerprint(self, references: Sequence[Colour]) -> Plane:
-        digest = hashlib.sha256(b"".join(each[::16, ::16].tobytes() for each in references))
-        kept = self._cache / f"peer-{digest.hexdigest()[:16]}.npy" if self._cache else None
-        if kept and kept.exists():
-            return np.asarray(np.load(kept), np.float32)
-        made = self._prnu.extract_multiple_aligned(list(references), processes=1, tqdm_str=None)
-        if kept:
-            np.save(kept, made)
-        return np.asarray(made, np.float32)
+        extract = self._prnu.extract_multiple_aligned
+        return self._kept(references, lambda: extract(list(references), processes=1, tqdm_str=None))
+
+    def scores(self, fingerprints: Iterable[Plane], probe: Colour, scale: float) -> list[float]:
+        """The probe's PCE against each fingerprint."""
+        residual = cache(partial(self.residual, probe))
+
+        def score(each: Plane) -> float:
+            return float(self._kept([each, probe], lambda: self.pce(each, residual(), scale)))
+
+        return [score(each) for each in fingerprints]
 
     def residual(self, probe: Colour) -> Plane:
         made: Plane = self._prnu.extract_single(probe)
@@ -46,3 +50,13 @@ class Peer:
         """The best peak over all shifts, with the fingerprint brought to the probe's scale."""
         scaled = cv2.resize(fingerprint, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         return float(self._prnu.pce(self._prnu.crosscorr_2d(scaled, residual.copy()))["pce"])
+
+    def _kept(self, inputs: Sequence[Plane | Colour], make: Callable[[], Plane | float]) -> Plane:
+        digest = hashlib.sha256(b"".join(each[::16, ::16].tobytes() for each in inputs))
+        kept = self._cache / f"peer-{digest.hexdigest()[:16]}.npy" if self._cache else None
+        if kept and kept.exists():
+            return np.asarray(np.load(kept), np.float32)
+        made = np.asarray(make(), np.float32)
+        if kept:
+            np.save(kept, made)
+        return made
