@@ -9,6 +9,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from sourceprint import spelling
 from sourceprint.demo import guard
 from sourceprint.errors import BadInputError, SourceprintError
 from sourceprint.jobs import Job, Upload
@@ -103,7 +104,7 @@ class Form:
             page.error(str(error))
             return
         entries = page.visitor().store().active(self._subject)
-        if same := [each.name for each in entries if each.name.casefold() == name.casefold()]:
+        if same := spelling.matching(name, (each.name for each in entries)):
             notice = (
                 f"“{same[0]}” already exists, so this adds a version. A version that is worse, or "
                 "is of another device, waits until you activate it on the Models page."

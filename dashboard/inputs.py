@@ -30,14 +30,14 @@ class Picked(NamedTuple):
 def is_simulated(store: Store, entry: Entry) -> bool:
     version = entry.active or entry.versions[-1]
     try:
-        return _is_simulated(entry.file_name(version), store, entry, version)
+        return _is_simulated(store.digest(entry, version), store, entry, version)
     except DamagedArchiveError:
         return False  # using it reports the damage
 
 
 @st.cache_data(show_spinner=False, max_entries=10_000)
-def _is_simulated(archive: str, _store: Store, _entry: Entry, version: int) -> bool:
-    """Kept by the archive's name, which is never reused."""
+def _is_simulated(digest: str, _store: Store, _entry: Entry, version: int) -> bool:
+    """Kept by the archive's content, since a restore can bring its name back."""
     return _store.card(_entry, version).simulated
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from sourceprint import spelling
 from sourceprint.errors import BadInputError
 from sourceprint.jobs import Job, Upload, mistakes
 from sourceprint.jobs.printers import Arrangement, Places, counted
@@ -60,7 +61,7 @@ def _printer_by_printer(form: Form) -> Scans:
     def read() -> tuple[list[Upload], bool]:
         if not all(name.strip(".") and scans for name, scans in given):
             raise BadInputError("Give every printer a name and its scans.")
-        if len({name.casefold() for name, _ in given}) < len(given):
+        if len({spelling.folded(name) for name, _ in given}) < len(given):
             raise BadInputError("Two printers have the same name.")
         return [Upload(f"{name}/{s.name}", s.data) for name, scans in given for s in scans], True
 

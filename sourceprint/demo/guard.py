@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from filelock import FileLock
 
+from sourceprint import spelling
 from sourceprint.demo import tour
 from sourceprint.errors import BadInputError, DamagedArchiveError
 from sourceprint.store import Entry, Store
@@ -11,7 +12,7 @@ from sourceprint.store import Entry, Store
 
 def check_name(name: str) -> None:
     """Refuse to train under one of the demo's own names."""
-    if tour.is_here() and name.casefold() in map(str.casefold, tour.MODELS):
+    if tour.is_here() and spelling.matching(name, tour.MODELS):
         raise BadInputError(f"“{name}” is one of the demo’s own models: choose another name.")
 
 

@@ -1,8 +1,8 @@
 """What would make a job fail, and can be seen from the names of its files alone."""
 
-import unicodedata
 from collections.abc import Collection, Sequence
 
+from sourceprint import spelling
 from sourceprint.camera.references import FEWEST_REFERENCES
 from sourceprint.errors import BadInputError
 from sourceprint.jobs.printers import twins_of
@@ -33,7 +33,6 @@ def check_printers(printers: Collection[str], twins: Sequence[str]) -> None:
             "Training needs a folder of scans for each of at least two printers, and the upload "
             f"has {'only one' if printers else 'none'}."
         )
-    known = {unicodedata.normalize("NFC", name.strip()).casefold() for name in printers}
     for twin in (name for group in twins for name in twins_of(group)):
-        if twin.casefold() not in known:
+        if not spelling.matching(twin, printers):
             raise BadInputError(f"The twin “{twin}” is not one of the uploaded printers.")

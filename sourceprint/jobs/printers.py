@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from sourceprint import files
+from sourceprint import files, spelling
 from sourceprint.errors import BadInputError
 from sourceprint.jobs.uploads import Steps, is_picture
 from sourceprint.store import checked_name
@@ -53,7 +53,7 @@ def counted(places: Places) -> dict[str, int]:
 def twins_of(group: str) -> list[str]:
     """The printers in a group such as `A/B`."""
     printers = [checked_name(each) for each in group.split("/") if each.strip()]
-    if len({each.casefold() for each in printers}) < 2:
+    if len(set(map(spelling.folded, printers))) < 2:
         raise BadInputError("Twins are two or more printers with a slash between them, as in A/B.")
     return printers
 
