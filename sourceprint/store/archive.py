@@ -57,12 +57,13 @@ def write(card: Card, arrays: Arrays, scratch: Path) -> Path:
     name = served_name(card.name, card.method)
     # The archiver splits paths at commas, so they are relative. It also wipes and fills
     # <temporary directory>/<model name>, so that directory is ours alone.
+    arguments = (
+        *("--model-name", name, "--version", str(card.version), "--handler", "handler.py"),
+        *("--extra-files", "content", "--export-path", ".", "--archive-format", "zip-store"),
+    )
     archiver = subprocess.run(
-        programs.command(
-            "model_archiver.model_packaging",
-            *("--model-name", name, "--version", str(card.version), "--handler", "handler.py"),
-            *("--extra-files", "content", "--export-path", ".", "--archive-format", "zip-store"),
-        ),
+        programs.command("sourceprint.archiver"),
+        input=json.dumps(arguments),
         cwd=scratch,
         env=os.environ | {"TMPDIR": str(scratch / "temporary")},
         capture_output=True,

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import numpy as np
+
 from sourceprint import outputs
 from sourceprint.errors import (
     BadInputError,
@@ -77,7 +79,8 @@ class Store(Catalog):
         """Offer the model in an exported archive, whose file name is `label`.
 
         Its card and arrays go into a new archive, and nothing else of it is kept or run. It keeps
-        its version number unless this store has used that number.
+        its version number unless this store has used that number. One that is already here is
+        refused, or with `force` is activated.
         """
         self._check_operator()
         model = archive.read_foreign(source, printable(label))
@@ -187,11 +190,21 @@ class Store(Catalog):
     def _offer(self, model: Model, action: Action, *, force: bool) -> Outcome:
         with self._changing():
             entry = self.index().entry(self.spelled(model.card.name), model.card.method)
+            copy = self._copy_of(entry, model) if action == "imported" else None
+            if copy and (copy == entry.active or not force):
+                state = "is in use" if copy == entry.active else "can be activated"
+                raise BadInputError(
+                    f"Nothing was imported: this is version {copy} of “{entry.name}”, which is "
+                    f"already here and {state}."
+                )
             objection = None
             if entry.active and not force:
                 with suppress(DamagedArchiveError):  # any whole version beats a damaged one
                     objection = self.load(entry).objection_to(model)
-            card = self._add(model.card, model.arrays, action, activate=objection is None)
+            if copy:
+                card = self.card(self.activate(entry, copy))
+            else:
+                card = self._add(model.card, model.arrays, action, activate=objection is None)
         return Outcome(
             name=card.name,
             method=card.method,
@@ -199,6 +212,17 @@ class Store(Catalog):
             predecessor=entry.active,
             objection=objection,
         )
+
+    def _copy_of(self, entry: Entry, model: Model) -> int | None:
+        """The whole version, if any, that is `model` under another number."""
+        for version in entry.versions:
+            card = model.card.model_copy(update={"name": entry.name, "version": version})
+            with suppress(DamagedArchiveError):
+                if self.card(entry, version) == card:
+                    held, new = self.load(entry, version).arrays, model.arrays
+                    if set(held) == set(new) and all(np.array_equal(held[k], new[k]) for k in new):
+                        return version
+        return None
 
     def _add(
         self,

@@ -27,6 +27,14 @@ def test_a_stale_button_does_what_it_names_or_nothing(visit, home, references):
     assert Store(home).named("desk").active == 1
 
 
+def test_importing_twice_makes_no_second_version(visit, home, references):
+    name, data = Store(home).export(publish(home, "desk", references(1)))
+    app = visit("models")
+    app.file_uploader[0].set_value((name, data, "application/zip")).run()
+    assert "this is version 1 of “desk”, which is already here" in words(press(app, "Import"))
+    assert Store(home).named("desk").versions == (1,)
+
+
 def test_a_swap_during_a_batch_is_told_by_version(visit, home, references, monkeypatch):
     store = Store(home)
     entry = store.activate(publish(home, "desk", references(1), references(1)), 1)

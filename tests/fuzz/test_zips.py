@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sourceprint.errors import BadInputError
-from sourceprint.jobs.uploads import Upload, innermost, lay_out
+from sourceprint.jobs.uploads import Upload, lay_out
 
 MEMBERS = {"laser/1.png": b"one" * 30, "ink/é.png": b"two" * 30}
 NAMES = st.lists(st.sampled_from(["a", "a.b", "A", "..", ".", "", "é" * 130, "a (2)"]), max_size=4)
@@ -21,7 +21,7 @@ def laid_out(uploads):
         folder = Path(scratch, "a", "b")
         lay_out(uploads, folder)
         written = [path for path in Path(scratch).rglob("*") if path.is_file()]
-        assert all(path.is_relative_to(folder) for path in [*written, innermost(folder)])
+        assert all(path.is_relative_to(folder) for path in written)
         return sorted(path.read_bytes() for path in written)
 
 

@@ -40,17 +40,17 @@ def test_a_model_is_switched_moved_and_removed(home, references, tmp_path):
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     assert "exists" in sourceprint("models", "export", "Desk Nikon", file, status=1).stderr
     (tmp_path / "torn.mar").write_bytes(file.read_bytes()[:1000])
+    sourceprint("models", "remove", "Desk Nikon", 2, "--yes")
+    assert sourceprint("models", "log").stdout.endswith(
+        "removed version 2 of “Desk Nikon” (fingerprint)\n"
+    )
     done = sourceprint("models", "import", tmp_path / "torn.mar", file, status=1)
     assert "torn.mar is damaged" in done.stderr
     assert "version 3; version 1 stays active" in done.stdout
     assert "sourceprint models activate --method fingerprint -- 'Desk Nikon' 3" in done.stdout
 
     assert "--yes" in sourceprint("models", "remove", "Desk Nikon", status=1).stderr
-    sourceprint("models", "remove", "Desk Nikon", 2, "--yes")
     assert Store().named("Desk Nikon").versions == (1, 3)
-    assert sourceprint("models", "log").stdout.endswith(
-        "removed version 2 of “Desk Nikon” (fingerprint)\n"
-    )
 
 
 @pytest.mark.parametrize("step", ["put_in_place", "append"])
@@ -93,10 +93,12 @@ def test_a_read_only_home_lists_verifies_and_exports(home, references, tmp_path)
     assert "Published “desk” version 1" in done.stdout
 
 
-def test_a_write_that_fails_gets_a_sentence_and_loses_nothing(home, references):
+def test_a_write_that_fails_gets_a_sentence_and_loses_nothing(home, references, tmp_path):
     before = publish(home, "desk", references(1))
+    publish(tmp_path, "desk", references(2))
+    other = tmp_path / "model_store/desk-v1.mar"
     done = subprocess.run(
-        programs.command("sourceprint", "models", "import", str(home / "model_store/desk-v1.mar")),
+        programs.command("sourceprint", "models", "import", str(other)),
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
         env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
         capture_output=True,

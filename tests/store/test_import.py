@@ -43,7 +43,11 @@ def array(key, value):
 
 
 def test_an_import_keeps_its_number_if_that_is_free(store, exported):
-    assert [store.import_archive(exported, "a.mar").version for _ in range(2)] == [2, 3]
+    assert store.import_archive(exported, "a.mar").version == 2
+    with pytest.raises(SourceprintError, match="version 2 of “desk”, which is already here"):
+        store.import_archive(exported, "a.mar")
+    store.remove(store.named("desk"))
+    assert store.import_archive(exported, "a.mar").version == 3
     assert store.load(store.named("desk")).strength == 7
     assert store.changes()[0].action == "imported"
 
@@ -53,6 +57,7 @@ def test_an_import_does_not_displace_a_better_version_unasked(store, toy, export
     assert store.import_archive(exported, "a.mar").objection == "It is weaker."
     assert store.named("desk").active == 1
     assert store.import_archive(exported, "a.mar", force=True).version == store.named("desk").active
+    assert store.named("desk").versions == (1, 2)
 
 
 def test_none_of_an_imported_archives_code_is_kept(store, exported):
