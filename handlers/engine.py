@@ -20,11 +20,11 @@ _loaded: dict[str, tuple[str, Model]] = {}  # by archive, with the digest that i
 class _RememberingStore(Store):
     """A restored backup brings used names back, so a model is kept only while its content is."""
 
-    def load(self, entry: Entry, version: int | None = None) -> Model:
+    def _read(self, entry: Entry, version: int | None = None) -> Model:
         digest = self.digest(entry, version)
         file_name = self._path(entry, version).name
         if file_name not in _loaded or _loaded[file_name][0] != digest:
-            _loaded[file_name] = digest, super().load(entry, version)
+            _loaded[file_name] = digest, super()._read(entry, version)
         return _loaded[file_name][1]
 
 

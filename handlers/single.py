@@ -1,12 +1,13 @@
 """The handler of one archive, for operators who give it workers and call it directly."""
 
-from functools import cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 from sourceprint.models import METHODS, Model
 from sourceprint.records import Record
-from sourceprint.store import archive
+from sourceprint.store import Store, archive
+from sourceprint.store.index import Index
 
 from . import tasks
 from .exchange import Batch, Request, reply
@@ -17,10 +18,18 @@ _TASKS = {"camera": tasks.verify, "printer": tasks.printer}
 def handle(batch: Batch, context: Any) -> list[str] | None:
     model = _model(context.system_properties["model_dir"])
 
+    model.neighbours = partial(_neighbours, model.card.method, Store().index())
+
     def answer(request: Request) -> Record:
         return _TASKS[METHODS[model.card.method].subject](model, request)
 
     return reply(batch, context, answer)
+
+
+@lru_cache(maxsize=1)
+def _neighbours(method: str, _: Index) -> list[Model]:
+    """They are read again when the index changes."""
+    return Store().neighbours(method)
 
 
 @cache

@@ -14,6 +14,13 @@ Point = tuple[float, float]
 Corners = tuple[Point, Point, Point, Point]
 
 
+def decimals(score: float | None, threshold: float | None, fewest: int = 1, most: int = 2) -> int:
+    """How many to show: more than the fewest only if the score would pass for its threshold."""
+    if score is None or threshold is None:
+        return fewest
+    return next((n for n in range(fewest, most) if round(score, n) != round(threshold, n)), most)
+
+
 class Box(Record):
     x: int
     y: int
@@ -96,6 +103,8 @@ class Provenance(Record):
     simulated: bool
 
 
+Scope = Literal["device", "model"]
+
 Basis = Literal[
     "fingerprint_found",  # match
     "fingerprint_absent",  # mismatch: an original, where a genuine one would have shown it
@@ -104,6 +113,7 @@ Basis = Literal[
     "too_degraded",
     "borderline",  # too high for another camera's usual score, too low for a match
     "other_mode",  # a lens, zoom or resolution that the references do not cover
+    "shared_pattern",  # it agrees, but another unit of the model might agree as well
     "is_reference",
     "blank",
     "cut_short",
@@ -122,6 +132,7 @@ class Finding(Claim, Provenance):
     Attributes:
         basis: why the verdict is what it is, for programs. Most are `inconclusive`.
         expected_score: of a genuine photo in this state.
+        scope: of a match. `model` when no second unit of the model has been told apart.
         size: the probe's `(width, height)`.
         foreign_regions: parts of a matched photo that lack the fingerprint and should have it.
     """
@@ -132,6 +143,7 @@ class Finding(Claim, Provenance):
     patches: tuple[Patch, ...]
     foreign_regions: tuple[Box, ...] = ()
     placement: Placement | None = None
+    scope: Scope | None = None
 
     @classmethod
     def blank(cls, source: Provenance, size: tuple[int, int], reasons: tuple[str, ...]) -> Self:
@@ -151,11 +163,13 @@ class Finding(Claim, Provenance):
 
 
 class Candidate(Record):
+    """`score` is None for one of the camera's own references, where it would mislead."""
+
     camera: str
     version: int
     simulated: bool
     verdict: Verdict
-    score: float
+    score: float | None
     threshold: float | None
 
 
@@ -177,4 +191,6 @@ class Comparison(Record):
     score: float
     threshold: float | None
     same_exposure: bool
+    shared_pattern: bool = False
+    scope: Scope | None = None
     sha256: tuple[str, str]

@@ -1,7 +1,7 @@
 """What every method's model has in common, and the table of methods."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
@@ -17,7 +17,7 @@ from sourceprint.records import Record
 if TYPE_CHECKING:
     from sourceprint.images import Picture
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Arrays = Mapping[str, NDArray[Any]]
 Subject = Literal["camera", "printer"]
@@ -86,11 +86,24 @@ class Card(Record):
 
 
 class Model(ABC):
-    """A card and its arrays. Each method's subclass adds the way to score a picture."""
+    """A card and its arrays. Each method's subclass adds the way to score a picture.
+
+    Attributes:
+        neighbours: reads the active models of its method, in the store that it came from.
+    """
 
     def __init__(self, card: Card, arrays: Arrays) -> None:
         self.card = card
         self.arrays = arrays
+        self.neighbours: Callable[[], Sequence[Model]] = tuple
+
+    def relatives(self) -> Sequence["Model"]:
+        """The neighbours that its answers depend on."""
+        return ()
+
+    def conflict_with(self, other: "Model") -> str | None:
+        """Why it cannot be of the same device as `other`, of any method, if it can tell."""
+        return None
 
     @abstractmethod
     def objection_to(self, successor: Self) -> str | None:

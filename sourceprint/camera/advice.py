@@ -2,6 +2,7 @@
 
 from sourceprint.camera.model import Profile
 from sourceprint.camera.selection import Group
+from sourceprint.camera.wording import SETTLE, SHARING, UNTESTED
 
 _SHOOT = (
     "To improve it, add 10 to 20 photos of something bright and smooth, such as an overcast sky "
@@ -18,17 +19,22 @@ _GRADES = (
 def on_references(group: Group, label: str) -> list[str]:
     """`label` names a further lens, and is empty for the main one."""
     remarks = []
+    confirmed = [each for each, agreement in group.agreements.items() if agreement.echoes]
     for each in group.references:
         notes = []
         if each.turn != 1:
             notes.append("its rotation was baked into the pixels, and was undone")
         if views := [other for other in group.same_view[each] if other in group.references]:
             notes.append(f"it is one of a burst of {len(views) + 1} that show the same scene")
+        if (agreement := group.agreements.get(each)) and agreement.displaced:
+            notes.append("the camera had moved the pattern, and that was undone")
+        if each not in confirmed and 2 * len(confirmed) > len(group.references):
+            notes.append("it is too faint to confirm as this sensor’s, and counts for little")
         if each.shot.edited:
             notes.append(f"it may be an edited copy (it {each.shot.edited})")
         lens = f" for the {label.removesuffix(', ')}" if label else ""
         remarks.append(f"Used {each.name}{lens}{': ' if notes else ''}{'; '.join(notes)}.")
-    if not group.checked:
+    if 2 * len(confirmed) <= len(group.references):
         remarks.append(
             "The references are too faint or too alike to be checked one by one, so make sure "
             "that they all come from this camera."
@@ -40,12 +46,35 @@ def on_references(group: Group, label: str) -> list[str]:
     return remarks
 
 
+def on_sharing(profile: Profile, label: str) -> list[str]:
+    """What other units may share with it, and so what a match will be able to claim."""
+    subject = f"The {label.removesuffix(', ')}’s photos" if label else "The photos"
+    others, remarks = profile.others, []
+    if profile.repeats:
+        remarks.append(
+            f"{subject} hold a repeating pattern, which comes from the model’s software. It is "
+            "discounted from every score."
+        )
+    if others and others.relation == "sharing":
+        remarks.append(
+            f"{subject} share about {min(others.overlap, 1):.0%} of their pattern with those of "
+            "the other cameras. That is cancelled from every match, though not from the trials."
+        )
+    elif others and others.relation == "apart" and others.twin:
+        remarks.append(f"{subject} were told apart from those of another unit of the model.")
+    elif profile.known_sharing:
+        remarks.append(f"{SHARING.format(profile.known_sharing)} {SETTLE}")
+    elif not profile.is_known_distinct:
+        remarks.append(f"{UNTESTED} {SETTLE}")
+    return remarks
+
+
 def on_strength(profile: Profile, label: str) -> list[str]:
     subject = f"The {label.removesuffix(', ')}’s fingerprint" if label else "The fingerprint"
     if not profile.typical_score:
         return [f"{subject} could not be measured, as the references show one scene. {_SHOOT}"]
     score = profile.typical_score
-    _, grade, outlook = next(each for each in _GRADES if max(score, 0) >= each[0])
+    _, grade, outlook = next(each for each in _GRADES if score >= each[0])
     remark = (
         f"{subject} is {grade}: a held-out reference scores about {score:.0f}, where a match "
         f"needs about 5, so {outlook}."

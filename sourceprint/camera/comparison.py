@@ -1,16 +1,24 @@
 """Did one sensor take these two photos?"""
 
-from itertools import chain
+from collections.abc import Iterator
 
-from sourceprint.camera import likeness, wording
+from sourceprint.camera import likeness, pipelines, repeats, sharing, wording
 from sourceprint.camera.examination import Subject
 from sourceprint.camera.geometry import Fingerprint
+from sourceprint.camera.hits import Hit, best
+from sourceprint.camera.likeness import Marks, View
 from sourceprint.camera.references import pattern_in
-from sourceprint.camera.search import FALSE_MATCH, Hit, Search, best
-from sourceprint.findings import Comparison
+from sourceprint.camera.search import FALSE_MATCH, Search
+from sourceprint.camera.sharing import Discount
+from sourceprint.camera.warp import Warp
+from sourceprint.findings import Comparison, Scope
 from sourceprint.images import Picture
 
 _UNKNOWN = "We cannot tell whether one camera took these two photos"
+_SETTLE = (
+    "To settle it, enroll the phone and a second of its model, from about ten photos each, and "
+    "verify both photos."
+)
 _COPY = 0.75  # the agreement of edges above which two pictures are copies of one exposure
 
 
@@ -33,40 +41,105 @@ def compare_decoded(
             same_exposure=False,
             sha256=hashes,
         )
-    search = Search(
-        small.probe, Fingerprint.of(pattern_in(large.probe.luma)), FALSE_MATCH, deadline
-    )
-    hit = best(chain(search.as_shot(), search.whole_frame()))
+    pattern = pattern_in(large.probe.luma)
+    search = Search(small.probe, Fingerprint.of(pattern), FALSE_MATCH, deadline)
+    hit = best(_frames(search))
     assert hit is not None
     if not hit.found:
-        originals = not (large.shot.edited or small.shot.edited)
-        alike = originals and small.shot.lens.same_framing(large.shot.lens)
-        further = search.nearby() if alike else chain(search.other_frames(), search.crops())
-        hit = next((each for each in further if each.found), hit)
+        hit = next((each for each in _further(search, large, small) if each.found), hit)
     same_view, same_exposure = _likeness(large, small, hit)
+    linked = hit.found and not same_view
+    discount = sharing.discount(hit, repeats.lags_in(pattern)) if linked else Discount()
+    score, threshold = hit.evidence.score - discount.shared, hit.threshold + discount.margin
+    known = _known_sharing(large) or _known_sharing(small)
+    shared = linked and bool(score <= threshold or known)
+    scope = _scope(large, small) if linked and not shared else None
+    if scope:
+        reasons = _match(scope, *wording.shown(score, threshold))
+    elif shared:
+        reasons = _shared(known)
+    else:
+        reasons = _no_link(hit, same_view, same_exposure, search.cut_short)
     return Comparison(
-        verdict="match" if hit.found and not same_view else "inconclusive",
-        reasons=_reasons(hit, same_view, same_exposure, search.cut_short),
-        score=round(hit.evidence.score, 2),
-        threshold=round(hit.threshold, 2),
+        verdict="match" if scope else "inconclusive",
+        reasons=reasons,
+        score=round(score, 2),
+        threshold=round(threshold, 2),
         same_exposure=same_exposure,
+        shared_pattern=shared,
+        scope=scope,
         sha256=hashes,
     )
 
 
+def _frames(search: Search) -> Iterator[Hit]:
+    yield from search.as_shot()
+    yield from (frames := list(search.whole_frame()))
+    yield from search.echoes(frames)
+
+
+def _further(search: Search, large: Subject, small: Subject) -> Iterator[Hit]:
+    originals = not (large.shot.edited or small.shot.edited)
+    if originals and small.shot.lens.same_framing(large.shot.lens):
+        yield from search.nearby()
+    else:
+        yield from search.other_frames()
+        yield from search.crops()
+
+
 def _likeness(large: Subject, small: Subject, hit: Hit) -> tuple[bool, bool]:
     """Whether the two show one view, and whether they are even one exposure."""
-    details = likeness.details(hit.probe.luma, hit.geometry)
-    marks = likeness.marks(likeness.whole(large.probe.luma))[None]
-    edges = likeness.edge_agreement(details, marks)[0]
-    overall = likeness.overall_agreement(details, marks)[0]
-    same_view = bool(edges > likeness.SAME_VIEW or overall > likeness.SAME_VIEW)
+    marks, view = Marks.of([View.of(large.probe.luma)]), View.of(hit.probe.luma, hit.geometry)
+    agreement = 0.0
+    for warp in {Warp(), *(each.warp for each in hit.echoes)}:
+        details = view.details(warp)
+        edges = likeness.edge_agreement(details, marks.fine)[0]
+        overall = likeness.overall_agreement(details, marks.fine)[0]
+        if marks.broad_agreement(view, warp)[0] > likeness.SAME_OUTLINE:
+            agreement = max(agreement, edges, overall)
     one_time = len({large.shot.taken, small.shot.taken} - {""}) < 2
-    return same_view, bool(same_view and one_time and max(edges, overall) > _COPY)
+    return bool(agreement > likeness.SAME_VIEW), bool(one_time and agreement > _COPY)
 
 
-def _reasons(hit: Hit, same_view: bool, same_exposure: bool, cut_short: bool) -> tuple[str, ...]:
-    scores = f"They score {hit.evidence.score:.1f}, and a match needs {hit.threshold:.1f}."
+def _known_sharing(subject: Subject) -> str | None:
+    shot = subject.shot
+    return pipelines.known_sharing(shot.model, subject.probe.size, resized=bool(shot.edited))
+
+
+def _scope(*subjects: Subject) -> Scope:
+    """A pattern can be shared only if both photos have it, so one known model is enough."""
+    distinct = (
+        each.shot.single_frame or pipelines.was_told_apart(each.shot.model, each.probe.size)
+        for each in subjects
+    )
+    return "device" if any(distinct) else "model"
+
+
+def _match(scope: Scope, score: str, threshold: str) -> tuple[str, ...]:
+    lines = ["One camera took both photos: they carry the same sensor fingerprint."]
+    if scope == "model":
+        lines = [
+            "One phone took both photos, or possibly two of one model: trying a second one would "
+            "settle which.",
+            f"{wording.UNTESTED} {_SETTLE}",
+        ]
+    return (
+        *lines,
+        f"They score {score}, and a match needs {threshold}. Two cameras are modelled to reach "
+        f"that less than once in {1 / FALSE_MATCH:,.0f} checks; no measured rate applies.",
+        wording.SAME_SENSOR_ONLY,
+    )
+
+
+def _shared(known: str | None) -> tuple[str, ...]:
+    return (
+        f"{_UNKNOWN}: they agree through a pattern that other units of the model may share.",
+        wording.SHARING.format(known) if known else "It repeats, which no sensor’s own does.",
+        _SETTLE,
+    )
+
+
+def _no_link(hit: Hit, same_view: bool, same_exposure: bool, cut_short: bool) -> tuple[str, ...]:
     if same_exposure:
         return (
             "These two files are copies of one exposure, which says nothing about the camera.",
@@ -78,22 +151,16 @@ def _reasons(hit: Hit, same_view: bool, same_exposure: bool, cut_short: bool) ->
             "exposure, so they agree whatever took them.",
             "Compare photos of different scenes.",
         )
-    if hit.found:
-        return (
-            "One camera took both photos: they carry the same sensor fingerprint.",
-            f"{scores} Two cameras are modelled to reach that less than once in "
-            f"{1 / FALSE_MATCH:,.0f} checks; no measured rate applies.",
-            wording.SAME_SENSOR_ONLY,
-        )
     if hit.evidence.score > hit.threshold:
         return (
             f"{_UNKNOWN}: they agree only along edges or in a few spots, as a shared watermark "
             "would make them.",
             "Compare the original files.",
         )
+    score, threshold = wording.shown(hit.evidence.score, hit.threshold)
     return (
         f"{_UNKNOWN}: {'time ran out' if cut_short else 'no shared fingerprint shows'}.",
-        scores,
+        f"They score {score}, and a match needs {threshold}.",
         "One photo holds too little of a fingerprint to rule a camera out. For a firmer answer, "
         "enroll the camera from about ten photos.",
     )

@@ -7,11 +7,16 @@ from pathlib import Path
 import numpy as np
 
 from sourceprint.calibration import Calibration, Kind
-from sourceprint.camera import advice, likeness, trials
+from sourceprint.camera import advice, alignment, outsiders, repeats, residual, trials
 from sourceprint.camera.estimate import Estimate
-from sourceprint.camera.geometry import Fingerprint
+from sourceprint.camera.geometry import Fingerprint, Geometry
+from sourceprint.camera.hits import Hit
+from sourceprint.camera.kinship import Kin, Others, Unit, relate
+from sourceprint.camera.likeness import Marks
 from sourceprint.camera.model import Camera, Details, Profile, arrays_of
+from sourceprint.camera.probe import Probe
 from sourceprint.camera.references import Reference, in_parallel
+from sourceprint.camera.repeats import Lag
 from sourceprint.camera.residual import Noise
 from sourceprint.camera.selection import Group, Selection
 from sourceprint.errors import BadInputError
@@ -35,7 +40,8 @@ def enroll(
     """Learn the camera that took the photos under `paths`. The result is not yet published.
 
     Args:
-        others: photos from other cameras, for real trials in place of surrogates.
+        others: photos from other cameras, for real trials in place of surrogates. Whatever pattern
+            they share with this one is cancelled from every match.
         neighbours: enrolled cameras, a few of which the references are also tried against.
     """
     arrays: dict[str, Noise] = {}
@@ -43,20 +49,28 @@ def enroll(
     with ExitStack() as cleanup:
         selection = Selection(cleanup, progress)
         groups = selection.sensors(paths)
-        outsiders = selection.read(others)
+        foreign = selection.read(others)
         for index, group in enumerate(groups):
             label = f"{group.originals[0].shot.lens.focal:g} mm lens, " if index else ""
             quality = float(np.median([each.shot.quality for each in group.references]))
             plan = trials.Plan(group.spool.size, quality, label)
-            estimate = Estimate(group.spool, group.references)
-            fingerprint = estimate.fingerprint()
-            peers = _nearest(neighbours, group, simulated)
-            held_out = _held_out(plan, group, estimate, peers, progress)
-            outcomes += held_out + _outsiders(plan, fingerprint, outsiders, selection, progress)
-            profiles.append(_profile(group, plan, held_out))
-            marks = [likeness.marks(group.spool.details(each)) for each in group.references]
-            arrays |= arrays_of(index, fingerprint, np.array(marks))
+            weights = alignment.weights(group.spool, group.references, group.agreements)
+            unusual = alignment.unusual(group.agreements)
+            estimate = Estimate(group.spool, weights, group.same_view, unusual)
+            unit = Unit(estimate.fingerprint(), estimate.purity, group.model)
+            lags = repeats.lags_in(unit.fingerprint.full())
+            kin, own = outsiders.relate_photos(unit, len(group.references), foreign)
+            for each in own:
+                selection.leave_out(each.name, "it is among the others, yet this camera took it.")
+                foreign.remove(each)
+            peers = _nearest(neighbours, unit, simulated)
+            held_out = _held_out(plan, group, estimate, lags, peers, progress)
+            outcomes += held_out + _outsiders(plan, unit.fingerprint, foreign, selection, progress)
+            profiles.append(_profile(group, plan, held_out, unit, lags, kin))
+            marks = Marks.of(map(group.spool.view, group.references))
+            arrays |= arrays_of(index, unit.fingerprint, marks, kin)
             selection.remarks += advice.on_references(group, label)
+            selection.remarks += advice.on_sharing(profiles[-1], label)
             selection.remarks += advice.on_strength(profiles[-1], label)
     used = [each for group in groups for each in group.references]
     card = Card(
@@ -69,22 +83,31 @@ def enroll(
         calibration=Calibration.of(trial for each in outcomes for trial in each.trials),
         details=Details(sensors=tuple(profiles)).model_dump(mode="json"),
     )
-    return Camera(card, arrays)
+    camera = Camera(card, arrays)
+    camera.neighbours = lambda: neighbours
+    return camera
 
 
-def _nearest(neighbours: Sequence[Camera], group: Group, simulated: bool) -> list[Fingerprint]:
-    """The fingerprints likeliest to share patterns with the group's: twins first."""
-    profiles = [each.sensors[0] for each in neighbours if each.card.simulated == simulated]
-    profiles.sort(
-        key=lambda s: (s.profile.model != group.model, s.profile.size != group.spool.size)
-    )
-    return [each.fingerprint for each in profiles[:_MOST_NEIGHBOURS]]
+def _nearest(neighbours: Sequence[Camera], own: Unit, simulated: bool) -> list[Fingerprint]:
+    """Other sensors' fingerprints, those likeliest to share patterns with this one first."""
+    size = sorted(own.fingerprint.size)
+    sensors = [each.sensors[0] for each in neighbours if each.card.simulated == simulated]
+    sensors.sort(key=lambda s: (s.profile.model != own.model, sorted(s.profile.size) != size))
+    nearest: list[Fingerprint] = []
+    for each in sensors:
+        kin = relate(own, each.unit) if sorted(each.profile.size) == size else None
+        if not kin or kin.relation != "same_sensor":
+            nearest.append(kin.fingerprint if kin else each.fingerprint)
+        if len(nearest) == _MOST_NEIGHBOURS:
+            break
+    return nearest
 
 
 def _held_out(
     plan: trials.Plan,
     group: Group,
     estimate: Estimate,
+    lags: Sequence[Lag],
     peers: list[Fingerprint],
     progress: Progress,
 ) -> list[trials.Outcome]:
@@ -95,10 +118,11 @@ def _held_out(
         apart = {reference, *group.same_view[reference]}.intersection(group.references)
         if len(group.references) - len(apart) < 2:
             return trials.Outcome([], {})
-        own = plan.patterns(estimate.without(apart))
+        rest, probe = estimate.without(apart), Probe(reference.luma())
+        own = plan.patterns(rest)
         against: list[tuple[Kind, list[Noise]]] = [("genuine", own), *foreign]
         against += [("surrogate", each) for each in trials.misaligned(own)]
-        return plan.run(reference.sha256[:12], reference.luma(), against)
+        return plan.run(reference.sha256[:12], probe, against, _own_share(probe, rest, lags))
 
     chosen = group.references[:: -(-len(group.references) // _MOST_HELD_OUT)]
     outcomes = []
@@ -108,32 +132,47 @@ def _held_out(
     return outcomes
 
 
+def _own_share(probe: Probe, fingerprint: Fingerprint, lags: Sequence[Lag]) -> float:
+    """How much of a reference's score no repeating pattern explains."""
+    if not lags:
+        return 1
+    hit = Hit(probe, fingerprint, Geometry.centred(probe.size, 1, probe.size), probe.quick, 1)
+    shared = repeats.shared_score(hit.evidence, lags, lambda lag: hit.against(fingerprint, lag))
+    return max(1 - shared / max(hit.evidence.score, 1), 0)
+
+
 def _outsiders(
     plan: trials.Plan,
     fingerprint: Fingerprint,
-    outsiders: list[Reference],
+    foreign: list[Reference],
     selection: Selection,
     progress: Progress,
 ) -> list[trials.Outcome]:
-    """Other cameras' photos against the whole fingerprint."""
-    patterns = plan.patterns(fingerprint) if outsiders else []
+    """Other cameras' photos against the whole fingerprint, with nothing cancelled."""
+    patterns = plan.patterns(fingerprint) if foreign else []
     outcomes = []
-    for done, each in enumerate(outsiders, start=1):
+    for done, each in enumerate(foreign, start=1):
         try:
-            luma = trials.on_sensor(each.luma(), fingerprint.size)
-            outcomes.append(plan.run(each.sha256[:12], luma, [("other", patterns)]))
-            if not outcomes[-1].trials:
-                raise BadInputError("it is among the others, yet carries this camera’s pattern.")
+            probe = Probe(trials.on_sensor(each.luma(), fingerprint.size))
+            outcomes.append(plan.run(each.sha256[:12], probe, [("other", patterns)]))
         except BadInputError as error:
             selection.leave_out(each.name, str(error))
-        progress("Trying other cameras’ photos", done, len(outsiders))
+        progress("Trying other cameras’ photos", done, len(foreign))
     return outcomes
 
 
-def _profile(group: Group, plan: trials.Plan, held_out: list[trials.Outcome]) -> Profile:
+def _profile(
+    group: Group,
+    plan: trials.Plan,
+    held_out: list[trials.Outcome],
+    unit: Unit,
+    lags: tuple[Lag, ...],
+    kin: Kin | None,
+) -> Profile:
     measured = Calibration.of(trial for each in held_out for trial in each.trials)
     scores = measured.scores(plan.original.name, "genuine").scores
     isos = [each.shot.iso for each in group.references if each.shot.iso]
+    merged = sum(len(each.echoes) > 1 for each in group.agreements.values())
     return Profile(
         size=group.spool.size,
         references=tuple(each.name for each in group.references),
@@ -142,5 +181,10 @@ def _profile(group: Group, plan: trials.Plan, held_out: list[trials.Outcome]) ->
         encoders=tuple(dict.fromkeys(each.shot.encoder for each in group.originals)),
         strength=plan.strength(held_out, max(isos, default=None)),
         conditions=plan.conditions,
-        typical_score=round(float(np.median(scores)), 1) if len(scores) >= 3 else 0,
+        typical_score=max(round(float(np.median(scores)), 1), 0.1) if len(scores) >= 3 else 0,
+        residual=residual.LATEST,
+        single_frame=group.is_single_frame and merged < 2,
+        purity=unit.purity,
+        repeats=lags,
+        others=Others.of(kin) if kin else None,
     )

@@ -1,43 +1,144 @@
 """The fingerprint of a group of references, with or without some of them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
+import cv2
 import numpy as np
 
 from sourceprint.camera import patterns
 from sourceprint.camera.evidence import block_sums
 from sourceprint.camera.geometry import Fingerprint
 from sourceprint.camera.references import Reference, Spool
-from sourceprint.camera.residual import to_noise
+from sourceprint.camera.residual import Noise, Pixels, Plane, to_noise
 
 _SPREAD = 28  # of the stored 8-bit values, which clips only a few hot pixels
+_BLURS = (0.7, 1.6)  # pixels; they part a pattern's fine, middle and coarse grain
+_DOUBT = 0.5  # how far a grain's weight is expected to lie from 1
+
+
+def as_noise(plane: Pixels) -> Noise:
+    return to_noise(plane, _SPREAD / max(float(plane[::7].std()), 1))
+
+
+class Sum:
+    """The weighted sum of some residuals. Unlike a mean, it stays small where they are poor."""
+
+    def __init__(self, spool: Spool, weights: Mapping[Reference, float]) -> None:
+        self.spool = spool
+        self.weights = weights
+        self.total = np.zeros(spool.size[::-1], np.float32)
+        self._add(self.total, weights, 1)
+
+    @classmethod
+    def plain(cls, spool: Spool, references: Iterable[Reference]) -> "Sum":
+        return cls(spool, dict.fromkeys(references, 1))
+
+    def without(self, held_out: Collection[Reference]) -> Plane:
+        rest = self.total.copy()
+        self._add(rest, (each for each in self.weights if each in held_out), -1)
+        return rest
+
+    def _add(self, total: Plane, references: Iterable[Reference], sign: int) -> None:
+        for each in references:
+            weight = sign * self.weights[each]
+            cv2.addWeighted(total, 1, self.spool.pattern(each), weight, 0, total, cv2.CV_32F)
 
 
 class Estimate:
-    """The sum of the residuals. A sum, unlike a mean, stays small where the references are poor."""
+    """The sum, without overlays, and with each grain weighted by how well the references agree.
 
-    def __init__(self, spool: Spool, references: list[Reference]) -> None:
-        self._spool = spool
-        self._total = np.zeros(spool.size[::-1], np.float32)
-        apart = np.zeros((), np.float32)
-        for reference in references:
-            pattern = spool.pattern(reference)
-            self._total += pattern
-            apart = apart + block_sums(pattern, pattern)
-        self._gain = _SPREAD / max(float(self._total[::7].std()), 1)
-        rounded = to_noise(self._total, self._gain)
-        together = block_sums(rounded, rounded) / np.float32(self._gain**2)
-        rows, columns = self._total.shape
-        self._kept = patterns.overlays(together, apart, len(references))[:rows, :columns]
+    `unusual` references have a pattern of their mode, and no say in the grains' weights.
+
+    Attributes:
+        purity: the share of the fingerprint's energy that is pattern and not noise.
+    """
+
+    def __init__(
+        self,
+        spool: Spool,
+        weights: Mapping[Reference, float],
+        same_view: Mapping[Reference, Sequence[Reference]],
+        unusual: Collection[Reference] = (),
+    ) -> None:
+        self._sum = Sum(spool, weights)
+        apart = sum(w * w * block_sums(p := spool.pattern(r), p) for r, w in weights.items())
+        total = self._sum.total
+        gain = _SPREAD / max(float(total[::7].std()), 1)
+        rounded = to_noise(total, gain)
+        together = block_sums(rounded, rounded) / np.float32(gain**2)
+        rows, columns = total.shape
+        kept = patterns.overlays(together, np.asarray(apart), max(len(weights), 2))
+        self._kept = kept[:rows, :columns]
+        self._grains, self.purity = np.ones(len(_BLURS) + 1), 0.0
+
+        def halves(references: list[Reference]) -> list[Sum]:
+            sides = _halves(references, same_view)
+            return [Sum(spool, {each: weights[each] for each in side}) for side in sides]
+
+        if not (both := halves(list(weights))):
+            return
+        usual = halves([each for each in weights if each not in unusual]) if unusual else both
+        self._grains = _grain_weights(*(each.total * self._kept for each in usual or both))
+        first, second = (self._weighted(each.total * self._kept) for each in both)
+        energies = [sum(weight**2 for weight in each.weights.values()) for each in both]
+        self.purity = purity(first, second, energies[0] / sum(energies))
 
     def fingerprint(self) -> Fingerprint:
         """Of them all. The sum shows faint repeating patterns that no single photo did."""
-        cleaned = patterns.without_repeats(self._total * self._kept)
-        return Fingerprint.of(to_noise(cleaned, self._gain))
+        cleaned = patterns.without_repeats(self._sum.total * self._kept)
+        return Fingerprint.of(as_noise(self._weighted(cleaned)))
 
-    def without(self, held_out: Iterable[Reference]) -> Fingerprint:
-        total = self._total.copy()
-        for reference in held_out:
-            total -= self._spool.pattern(reference)
-        total *= self._kept
-        return Fingerprint.of(to_noise(total, self._gain))
+    def without(self, held_out: Collection[Reference]) -> Fingerprint:
+        rest = self._sum.without(held_out)
+        rest *= self._kept
+        return Fingerprint.of(as_noise(self._weighted(rest)))
+
+    def _weighted(self, plane: Plane) -> Plane:
+        total = plane * np.float32(self._grains[0])
+        for blur, step in zip(_BLURS, np.diff(self._grains), strict=True):
+            cv2.scaleAdd(_blurred(plane, blur), step, total, total)
+        return total
+
+
+def _blurred(plane: Plane, sigma: float) -> Plane:
+    side = 2 * round(2.5 * sigma) + 1
+    return np.asarray(cv2.GaussianBlur(plane, (side, side), sigma), np.float32)
+
+
+def _halves(
+    references: list[Reference], same_view: Mapping[Reference, Sequence[Reference]]
+) -> list[list[Reference]]:
+    """Two sides with no scene on both, or none if they all show one scene."""
+    sides: list[list[Reference]] = [[], []]
+    for each in references:
+        seen = [side for side in sides if set(side).intersection(same_view.get(each, ()))]
+        (seen or [min(sides, key=len)])[0].append(each)
+    return sides if all(sides) else []
+
+
+def _grain_weights(first: Plane, second: Plane) -> np.ndarray:
+    """Each grain's signal over its noise, against the whole's, drawn to 1 where it is unsure."""
+
+    def grains(plane: Plane) -> list[Noise]:
+        gain = _SPREAD / max(float(plane[::7].std()), 1)
+        levels = [plane, *(_blurred(plane, each) for each in _BLURS)]
+        parts = [levels[0] - levels[1], levels[1] - levels[2], levels[2]]
+        return [to_noise(each, gain) for each in parts]
+
+    whole = as_noise(second)
+    blocks = np.array([block_sums(whole, each).ravel() for each in grains(first)], float)
+    signal, noise = blocks.sum(axis=1), np.cov(blocks) * blocks.shape[1]
+    strength = signal.sum() / max(noise.sum(), 1)
+    if strength <= 0:
+        return np.ones(len(signal))
+    # The least-squares weights, under a prior of 1 give or take `_DOUBT`.
+    prior = np.eye(len(signal)) / _DOUBT**2
+    weights = np.linalg.solve(strength**2 * noise + prior, strength * signal + prior.sum(axis=1))
+    return np.asarray(weights.clip(0.15, 3))
+
+
+def purity(first: Pixels, second: Pixels, share: float) -> float:
+    """Of the sum of two halves, of which one has this `share` of the weight."""
+    agreement = float(np.einsum("ij,ij->i", first, second).sum(dtype=float))
+    energy = 2 * agreement + sum(float(cv2.norm(each, cv2.NORM_L2SQR)) for each in (first, second))
+    return float(np.clip(agreement / (share * (1 - share)) / max(energy, 1), 0, 1))

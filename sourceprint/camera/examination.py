@@ -1,16 +1,23 @@
 """One probe against one camera: how far to search, and what the outcome means."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from sourceprint.camera import likeness
+import numpy as np
+
+from sourceprint.camera import power, sharing
+from sourceprint.camera.hits import Hit
+from sourceprint.camera.kinship import Kin
+from sourceprint.camera.likeness import View
 from sourceprint.camera.metadata import Shot
 from sourceprint.camera.model import Camera, Sensor
-from sourceprint.camera.power import FALSE_ACCUSATION, SHOULD_HAVE_SHOWN, chance_so_low
+from sourceprint.camera.power import SHOULD_HAVE_SHOWN, chance_so_low
 from sourceprint.camera.probe import Probe
-from sourceprint.camera.search import Hit, Search, best
-from sourceprint.findings import Basis
+from sourceprint.camera.search import Search
+from sourceprint.camera.sharing import Discount
+from sourceprint.camera.warp import Warp
+from sourceprint.findings import Basis, Scope
 from sourceprint.images import Picture
 
 _NOTABLE = 3.7  # a score that another camera's photo reaches once in 10,000 tries
@@ -28,15 +35,42 @@ class Subject:
 
 @dataclass(frozen=True)
 class Attempt:
-    """The best hit on one sensor, and the strength that a genuine photo would have had there."""
+    """A hit on one sensor.
+
+    Attributes:
+        strength: what a genuine photo would have had there.
+        kin: the other units that a found hit was set against.
+    """
 
     sensor: Sensor
     hit: Hit
     strength: float
+    discount: Discount
+    kin: tuple[Kin, ...]
 
     @property
     def score(self) -> float:
-        return self.hit.evidence.score
+        return self.hit.evidence.score - self.discount.shared
+
+    @property
+    def threshold(self) -> float:
+        return self.hit.threshold + self.discount.margin
+
+    @property
+    def holds(self) -> bool:
+        """Whether the fingerprint was found, beyond what other units are seen to share."""
+        return self.hit.found and self.score > self.threshold
+
+    @property
+    def unsettled(self) -> str | None:
+        """The pipeline that is known to share a pattern, unless a second unit has been tried."""
+        tried = any(each.is_second_unit for each in self.kin)
+        return None if tried else self.sensor.profile.known_sharing
+
+    @property
+    def scope(self) -> Scope:
+        tested = any(each.twin and each.is_second_unit for each in self.kin)
+        return "device" if tested or self.sensor.profile.is_known_distinct else "model"
 
     @property
     def expected(self) -> float:
@@ -45,8 +79,10 @@ class Attempt:
     @property
     def rules_out(self) -> bool:
         """Whether a genuine photo would almost never score this low."""
-        unlikely = chance_so_low(self.score, self.expected) < FALSE_ACCUSATION
-        return unlikely and self.score <= _NOTABLE
+        profile = self.sensor.profile
+        unlikely = power.rules_out(self.score, self.expected, merged=profile.may_merge_frames)
+        # A shared pattern raises what is expected, and some of a phone's modes do not add it.
+        return unlikely and self.score <= _NOTABLE and not profile.known_sharing
 
 
 class Examination:
@@ -63,8 +99,8 @@ class Examination:
         self._covering = [each for each in camera.sensors if each.profile.covers(shot, size)]
         share = budget / len(camera.sensors)
         self._searches = {
-            sensor: Search(subject.probe, sensor.fingerprint, share, deadline)
-            for sensor in self._covering + camera.sensors
+            each: Search(subject.probe, each.fingerprint, share, deadline, each.profile.residual)
+            for each in self._covering + camera.sensors
         }
         self.other_model = shot.names_another_model_than(camera.sensors[0].profile.model)
 
@@ -82,14 +118,13 @@ class Examination:
         return None
 
     def glance(self) -> bool:
-        """Try the whole frame on every sensor. True if the fingerprint is found."""
+        """Try the whole frame, with its echoes, on every sensor. True if a pattern is found."""
         attempts = []
         for sensor, search in self._searches.items():
-            attempts.append(self._first_attempt(sensor, search))
-            if attempts[-1].hit.found:
+            attempts.append(self._likeliest(sensor, self._frames(search)))
+            if attempts[-1].holds:
                 break
-        likeliest = [each for each in attempts if each.hit.found] or attempts
-        self.attempt = likeliest[0]
+        self.attempt = max(attempts, key=lambda each: (each.holds, each.hit.found))
         return self.attempt.hit.found
 
     def search(self) -> bool:
@@ -111,10 +146,10 @@ class Examination:
         sensor, hit = self.attempt.sensor, self.attempt.hit
         if hit.evidence.score <= hit.threshold:
             return None
-        details = likeness.details(hit.probe.luma, hit.geometry)
-        same = likeness.lines_up(details, sensor.marks)
-        nearest = int((same * (sensor.marks @ likeness.marks(details).astype(float))).argmax())
-        return sensor.profile.references[nearest] if same.any() else None
+        view = View.of(hit.probe.luma, hit.geometry)
+        warps = {Warp(), *(each.warp for each in hit.echoes)}
+        same = np.max([sensor.marks.lining_up(view, warp) for warp in warps], axis=0)
+        return sensor.profile.references[int(same.argmax())] if same.any() else None
 
     @cached_property
     def basis(self) -> Basis:
@@ -122,13 +157,15 @@ class Examination:
         if self.reference:
             return "is_reference"
         if attempt.hit.found:
-            return "fingerprint_found"
+            return (
+                "fingerprint_found" if attempt.holds and not attempt.unsettled else "shared_pattern"
+            )
         if any(search.cut_short for search in self._searches.values()):
             return "cut_short"
         if attempt.score > _NOTABLE:
             return "borderline"
         if self.edited:
-            missing = 1 - chance_so_low(attempt.hit.threshold, attempt.expected) > SHOULD_HAVE_SHOWN
+            missing = 1 - chance_so_low(attempt.threshold, attempt.expected) > SHOULD_HAVE_SHOWN
             return "should_have_shown" if missing else "too_degraded"
         if self.other_model:
             return "other_model"
@@ -136,19 +173,39 @@ class Examination:
             return "other_mode"
         return "fingerprint_absent" if attempt.rules_out else "too_degraded"
 
-    def _attempt(self, sensor: Sensor, hit: Hit | None) -> Attempt:
-        assert hit is not None
-        return Attempt(sensor, hit, sensor.profile.strength.expected(hit, self.subject.shot))
+    def _attempt(self, sensor: Sensor, hit: Hit) -> Attempt:
+        strength = sensor.profile.strength.expected(hit, self.subject.shot)
+        if not hit.found:
+            return Attempt(sensor, hit, strength, Discount(), ())
+        kin = self.camera.kin(sensor)
+        return Attempt(sensor, hit, strength, sharing.discount(hit, sensor.repeats, kin), kin)
 
-    def _first_attempt(self, sensor: Sensor, search: Search) -> Attempt:
+    def _likeliest(self, sensor: Sensor, hits: Iterable[Hit]) -> Attempt:
+        """The first that holds. Failing that, any sign of a pattern outranks its absence."""
+        attempts = []
+        for hit in hits:
+            attempts.append(self._attempt(sensor, hit))
+            if attempts[-1].holds:
+                return attempts[-1]
+        if found := [each for each in attempts if each.hit.found]:
+            return max(found, key=lambda each: each.score - each.threshold)
+        if notable := [each for each in attempts if each.score > _NOTABLE]:
+            return max(notable, key=lambda each: each.score - each.threshold)
+        return max(attempts, key=lambda each: (each.rules_out, not each.hit.quick, each.score))
+
+    def _frames(self, search: Search) -> Iterator[Hit]:
+        """The whole frame by the quick residual, by the careful one, and through its echoes."""
         plainly_another = self.other_model and not self.edited
-        if hit := best(search.as_shot()):
-            attempt = self._attempt(sensor, hit)
-            if hit.found or plainly_another or attempt.rules_out:
-                return attempt
-        if plainly_another:
-            return self._attempt(sensor, best(search.whole_frame(_GLANCE)))
-        return self._attempt(sensor, best(search.whole_frame()))
+        frames = []
+        for hit in search.as_shot():
+            frames.append(hit)
+            yield hit
+        if not (frames and plainly_another):
+            frames = []
+            for hit in search.whole_frame(_GLANCE) if plainly_another else search.whole_frame():
+                frames.append(hit)
+                yield hit
+        yield from search.echoes(frames)
 
     def _further(self, sensor: Sensor, search: Search) -> Iterator[Hit]:
         shot = self.subject.shot

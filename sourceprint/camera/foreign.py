@@ -1,15 +1,17 @@
 """Finding the parts of a matched photo that should carry the fingerprint and do not."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sourceprint.camera import residual
+from sourceprint.camera import echoes, residual
 from sourceprint.camera.evidence import CELL, Cells, Evidence, z_scores
-from sourceprint.camera.geometry import Fingerprint
-from sourceprint.camera.search import Hit
+from sourceprint.camera.geometry import size_of
+from sourceprint.camera.hits import Hit
+from sourceprint.camera.residual import LATEST
 
 Mask = NDArray[np.bool_]
 
@@ -32,6 +34,8 @@ class _Test(NamedTuple):
 # The careful residual's variance already says how much of the pattern each cell can show.
 _QUICK = _Test(caution=1, spread=0.16, sure=11, likely=5)
 _CAREFUL = _Test(caution=0.25, spread=0.2, sure=6.5, likely=4)
+_UNEVEN = 0.3  # the least spread on a phone that merges frames
+_FAINT = 4  # the score at which such a phone's region holds the pattern, however little
 _SQUARES = (5, 8, 12, 20)  # cells a side
 _DOUBT = 4.5  # log odds from the quick residual that earn a careful look
 _WINDOW = 20  # cells a side, of that look
@@ -51,8 +55,55 @@ def clarity(hit: Hit) -> Cells:
     return np.asarray(calm * np.interp(brightness, (10, 60, 225, 250), (0, 1, 1, 0)))
 
 
-def foreign_cells(hit: Hit, fingerprint: Fingerprint, clear: Cells) -> Mask:
-    """The cells of a matched photo that lack the fingerprint.
+def foreign_cells(hit: Hit, clear: Cells, *, uneven: bool) -> Mask:
+    """The cells of a matched photo that lack the fingerprint, under every nearby warp.
+
+    Args:
+        uneven: whether the camera may denoise some subjects far harder than others.
+    """
+    found = _lacking(hit, clear)
+    if not found.any():
+        return found
+    plain = (
+        replace(hit, residual=hit.probe.careful(reading=LATEST), quick=False) if hit.quick else hit
+    )
+    whole = plain if hit.echoes else plain.echoed(hit.chance) or plain
+    if whole is not plain:
+        found = _lacking(whole, clear)
+    if uneven and found.any():
+        spread = max(_UNEVEN, _unevenness(whole.evidence, found))
+        found, _ = _tested(whole.evidence, clear, _CAREFUL._replace(spread=spread))
+    count, labels = cv2.connectedComponents(found.astype(np.uint8))
+    for region in (labels == each for each in range(1, count)):
+        inner = cv2.erode(region.astype(np.uint8), np.ones((3, 3))) > 0
+        faint = uneven and whole.evidence.within(inner).score > _FAINT
+        if faint or _is_displaced(plain, region):
+            found &= ~region
+    return found
+
+
+def _unevenness(evidence: Evidence, doubted: Mask) -> float:
+    """How much the pattern's strength varies among the other squares, as a share of its mean."""
+    rest = evidence.within(~doubted)
+    sums, variances = (_totals(cells, _SQUARES[1]) for cells in (rest.sums, rest.variances))
+    due = np.sqrt(variances.clip(0)) * rest.strength
+    beyond_noise = np.square(z_scores(sums, variances) - due) - (variances > 1)
+    return float(np.sqrt(max(beyond_noise.sum(), 0) / max(np.square(due).sum(), 1)))
+
+
+def _is_displaced(hit: Hit, region: Mask) -> bool:
+    """Whether the fingerprint lies in a region under a warp of the region's own."""
+    left, top, width, height = cv2.boundingRect(region.astype(np.uint8))
+    box = np.s_[top * CELL : (top + height) * CELL, left * CELL : (left + width) * CELL]
+    inside = region.repeat(CELL, axis=0).repeat(CELL, axis=1)[box]
+    noise = hit.residual[box]
+    found = echoes.find(noise * inside[: len(noise), : noise.shape[1]], hit.pattern[box])
+    # In place, it shows wherever an outline takes in some of its genuine surroundings.
+    return any(np.abs(each.warp.pixels(size_of(noise))).max() > 1 for each in found)
+
+
+def _lacking(hit: Hit, clear: Cells) -> Mask:
+    """The cells that lack the fingerprint as the hit has it.
 
     The careful residual is the better judge, and too slow for the whole of every original. So it
     is taken only around the place that the quick one doubts most.
@@ -67,7 +118,7 @@ def foreign_cells(hit: Hit, fingerprint: Fingerprint, clear: Cells) -> Mask:
         cells = np.s_[top : top + _WINDOW, left : left + _WINDOW]
         pixels = np.s_[top * CELL : (top + _WINDOW) * CELL, left * CELL : (left + _WINDOW) * CELL]
         noise = residual.careful(np.ascontiguousarray(hit.probe.luma[pixels]))
-        evidence = Evidence.of(noise, fingerprint.seen(hit.geometry, hit.measured)[pixels])
+        evidence = Evidence.of(noise, hit.pattern[pixels])
         found[cells], _ = _tested(evidence, clear[cells], _CAREFUL)
     return found
 

@@ -113,6 +113,13 @@ class Fingerprint:
         half = _resampled(pattern, (0, 0, *size), scaled(size, max(size) / 2))
         return cls(size, lambda: pattern, lambda: half)
 
+    def turned(self, orientation: int) -> "Fingerprint":
+        return Fingerprint(
+            turned(self.size, orientation),
+            lambda: oriented(self.full(), orientation),
+            lambda: oriented(self.half(), orientation),
+        )
+
     def seen(self, geometry: Geometry, size: Size) -> Noise:
         """The pattern on the pixels of a probe of `size`."""
         plane = self.half() if max(size) <= 0.55 * geometry.longest else self.full()
@@ -137,7 +144,9 @@ def _resampled(plane: Noise, edges: Edges, size: Size) -> Noise:
     """The part of `plane` within `edges`, at `size`. Beyond the plane there is no pattern."""
     left, top = math.floor(edges[0]), math.floor(edges[1])
     right, bottom = math.ceil(edges[2]), math.ceil(edges[3])
-    part = plane[max(top, 0) : bottom, max(left, 0) : right]
+    part = plane[max(top, 0) : max(bottom, 0), max(left, 0) : max(right, 0)]
+    if not part.size:
+        return np.zeros(size[::-1], np.int8)
     beyond = np.maximum([[-top, bottom - len(plane)], [-left, right - plane.shape[1]]], 0)
     if beyond.any():
         part = np.pad(part, beyond)

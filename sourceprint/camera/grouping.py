@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sourceprint.camera import likeness
+from sourceprint.camera.likeness import Marks
 from sourceprint.camera.references import FEWEST_REFERENCES, Reference, Spool
 from sourceprint.orientation import compose
 
@@ -19,21 +20,33 @@ _PLAUSIBLE = 2  # the same, for a faint photo that agrees with no other group
 _SHARED = 0.1  # agreement under this share of a group's own is what twins have in common
 
 
+class Outlier(NamedTuple):
+    """A photo, or a group of them, that did not join the main group.
+
+    Attributes:
+        score: of their agreement with it, in place.
+        expected: of that, if they were of its sensor.
+    """
+
+    references: list[Reference]
+    score: float
+    expected: float
+
+
 @dataclass
 class Grouping:
     """The outcome. Each reference's `turn` is left as its group's sensor lies.
 
     Attributes:
-        groups: largest first; a stray is a group of one.
+        main: the largest group.
         duplicates: each further copy of an exposure, and the reference that it repeats.
         same_view: for each reference, those that show its scene from its spot.
-        checked: False when the photos were too faint or too alike to be tested one by one.
     """
 
-    groups: list[list[Reference]]
+    main: list[Reference]
+    outliers: list[Outlier]
     duplicates: dict[Reference, Reference]
     same_view: dict[Reference, list[Reference]]
-    checked: bool
 
 
 def group(spool: Spool) -> Grouping:
@@ -42,25 +55,24 @@ def group(spool: Spool) -> Grouping:
     norms = np.sqrt(np.diag(sums[0]))
     alike = sums / np.outer(norms, norms)
     duplicates = _duplicates(references, alike.max(axis=0))
-    details = [spool.details(each) for each in references]
-    marks = np.array([likeness.marks(detail) for detail in details])
-    views = np.array([[likeness.lines_up(d[::way], marks) for d in details] for way in (1, -1)])
+    marks = Marks.of(map(spool.view, references))
+    ways = marks, marks.half_turned()
+    seen = ([way.lining_up(view) > 0 for way in ways] for view in map(spool.view, references))
+    views = np.array(list(seen)).swapaxes(0, 1)
     view = views.any(axis=0) | views.any(axis=0).T | np.eye(len(references), dtype=bool)
     kept = [index for index, each in enumerate(references) if each not in duplicates]
 
     clusters = _Clusters(kept, sums * ~view, variances * ~view, alike * ~view)
-    checked = clusters.has_majority()
-    if not checked and clusters.agree_faintly():
-        clusters.join_all()
-    elif not checked and view[np.ix_(kept, kept)].sum(axis=1).max() > len(kept) / 2:
+    if not clusters.has_majority() and view[np.ix_(kept, kept)].sum(axis=1).max() > len(kept) / 2:
         clusters = _within_a_burst(kept, sums, variances, alike)
     for members in clusters.members:
         _settle_turns([references[i] for i in members], clusters.flipped[members])
     same_view = {
         references[i]: [references[j] for j in kept if view[i, j] and i != j] for i in kept
     }
-    groups = [[references[i] for i in members] for members in clusters.groups()]
-    return Grouping(sorted(groups, key=len, reverse=True), duplicates, same_view, checked)
+    main, *others = sorted(clusters.groups(), key=len, reverse=True)
+    outliers = [Outlier([references[i] for i in e], *clusters.standing(e, main)) for e in others]
+    return Grouping([references[i] for i in main], outliers, duplicates, same_view)
 
 
 def _within_a_burst(kept: list[int], sums: Matrix, variances: Matrix, alike: Matrix) -> "_Clusters":
@@ -141,6 +153,7 @@ class _Clusters:
         shared: float = _SHARED,
     ) -> None:
         self._shared = shared
+        self._sums, self._variances = sums, variances
         self.members = [[index] for index in indices]
         self.expelled: set[int] = set()
         self.flipped = np.zeros(sums.shape[1], bool)
@@ -151,38 +164,44 @@ class _Clusters:
         if self.has_majority():
             while self._join_best(_PLAUSIBLE, singles_to_largest=True):
                 pass
-            self._expel_hangers_on(sums, variances)
+            self._expel_hangers_on()
 
     def has_majority(self) -> bool:
         sizes = [len(members) for members in self.members]
         return 2 * max(sizes) > sum(sizes)
 
-    def agree_faintly(self) -> bool:
-        """Whether the groups, taken together, agree about as well as each does with itself."""
-        sums, variances = self._totals[:2, 0]
-        between, spread = np.triu(sums, 1).sum(), np.triu(variances, 1).sum()
-        # The groups were picked for agreeing, so their own agreement is in part luck.
-        within, weight = np.trace(sums) / 2, max(np.trace(variances) / 2, 1)
-        own = (within - 3 * np.sqrt(weight)) / weight
-        return bool(between > max(3 * np.sqrt(spread), own * spread / 4))
+    def standing(self, members: list[int], main: list[int]) -> tuple[float, float]:
+        """A group's score against the main one, and its score if both were of one sensor."""
+        strengths = []
+        for each in (main, members) if len(members) > 1 else (main,):
+            sums, variances = self._pairs(each, each)
+            usable = variances > 0
+            # A median, since two photos of one mode can agree far better than the rest. The groups
+            # were picked for agreeing, so their own agreement is in part luck.
+            usual = np.median(sums[usable] / variances[usable]) if usable.any() else 0
+            strengths.append(max(usual - 2 / np.sqrt(max(variances.sum() / 2, 1)), 0))
+        between, weight = (pairs.sum() for pairs in self._pairs(members, main))
+        deviation = np.sqrt(max(weight, 1))
+        return float(between / deviation), float(min(strengths) * deviation)
+
+    def _pairs(self, first: list[int], second: list[int]) -> tuple[Matrix, Matrix]:
+        turns = (self.flipped[first, None] ^ self.flipped[second]).astype(int)
+        pairs = (turns, *np.ix_(first, second))
+        return self._sums[pairs], self._variances[pairs]
 
     def join_all(self) -> None:
         self.expelled.clear()
         while len(self.members) > 1:
             self._join(0, 0, 1)
 
-    def _expel_hangers_on(self, sums: Matrix, variances: Matrix) -> None:
+    def _expel_hangers_on(self) -> None:
         """A few strays can vouch for each other, so a weak member must agree with the strong."""
-        members = np.array(max(self.members, key=len))
-        pairs = (
-            (self.flipped[members, None] ^ self.flipped[members]).astype(int),
-            *np.ix_(members, members),
-        )
-        sums, variances = sums[pairs], variances[pairs]
+        members = max(self.members, key=len)
+        sums, variances = self._pairs(members, members)
         strengths = sums.sum(axis=1) / np.maximum(variances.sum(axis=1), 1)
         strong = strengths >= 0.5 * np.median(strengths)
         scores = sums @ strong / np.sqrt(np.maximum(variances @ strong, 1))
-        self.expelled = set(members[~strong & (scores < _CONFIRMED)].tolist())
+        self.expelled = set(np.array(members)[~strong & (scores < _CONFIRMED)].tolist())
 
     def groups(self) -> list[list[int]]:
         kept = [[i for i in sorted(members) if i not in self.expelled] for members in self.members]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from sourceprint.camera.evidence import CELL, Cells, z_scores
 from sourceprint.camera.foreign import Mask
-from sourceprint.camera.search import Hit
+from sourceprint.camera.hits import Hit
 from sourceprint.findings import Box, Patch
 from sourceprint.images import Picture
 from sourceprint.orientation import orient_points

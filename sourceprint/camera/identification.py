@@ -1,5 +1,6 @@
 """Which enrolled camera, if any, took this photo?"""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -42,17 +43,17 @@ def identify(
     chosen = examinations if len(cameras) <= MOST_SEARCHED else _likeliest(examinations, screened)
     done: list[Examination] = []
     for each in chosen:
-        found = [other for other in done if other.attempt.hit.found]
+        found = [other for other in done if other.attempt.holds]
         # After a hit, only a camera that also screened high could be the same one enrolled twice.
         if not (found and screened.get(each.camera, 0) < 4.5):
             with _noting_damage(each.camera, damaged):
                 each.glance()
                 done.append(each)
     searched = len(done) <= MOST_SEARCHED
-    if searched and not any(each.attempt.hit.found for each in done):
-        for each in done:
+    if searched and not any(each.attempt.holds for each in done):
+        for each in (each for each in done if not each.attempt.hit.found):
             with _noting_damage(each.camera, damaged):
-                if each.search():
+                if each.search() and each.attempt.holds:
                     break
     for each in done:
         with _noting_damage(each.camera, damaged):
@@ -112,7 +113,12 @@ def _result(
 ) -> Identification:
     examined = {each.camera: each for each in done}
     candidates = [_candidate(each, examined.get(each), screened.get(each, 0)) for each in cameras]
-    candidates.sort(key=lambda each: (each.verdict != "match", -each.score))
+    candidates.sort(
+        key=lambda each: (
+            each.verdict != "match",
+            -(math.inf if each.score is None else each.score),
+        )
+    )
     hits = sorted((e for e in done if e.attempt.hit.found), key=lambda e: -e.attempt.score)
     matches = [each for each in hits if each.basis == "fingerprint_found"]
     finding = verification.finding((matches or hits)[0]) if hits else None
@@ -125,10 +131,10 @@ def _result(
     else:
         ruled_out = sum(each.verdict == "mismatch" for each in candidates)
         reasons = [
-            "No enrolled camera took this photo."
+            "None of the cameras that were searched took this photo."
             if ruled_out == len(cameras)
-            else "We cannot tell which camera took this photo: no enrolled fingerprint was found.",
-            f"Enrolled cameras: {len(cameras)}. Ruled out: {ruled_out}.",
+            else "We cannot tell which camera took this photo: no fingerprint was found.",
+            f"Cameras searched: {len(cameras)}. Ruled out: {ruled_out}.",
         ]
         if any(each.basis == "cut_short" for each in done):
             reasons.append("Time ran out before every camera was searched: check the likely ones.")
@@ -149,11 +155,12 @@ def _result(
 
 def _candidate(camera: Camera, examination: Examination | None, screened: float) -> Candidate:
     card = camera.card
+    score = round(examination.attempt.score if examination else screened, 2)
     return Candidate(
         camera=card.name,
         version=card.version,
         simulated=card.simulated,
         verdict=verification.verdict(examination) if examination else "inconclusive",
-        score=round(examination.attempt.score if examination else screened, 2),
-        threshold=round(examination.attempt.hit.threshold, 2) if examination else None,
+        score=None if examination and examination.reference else score,
+        threshold=round(examination.attempt.threshold, 2) if examination else None,
     )

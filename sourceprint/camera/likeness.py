@@ -3,7 +3,13 @@
 Pictures that line up agree because of their content, whatever sensors took them. A reference
 leaves its marks: one bit at each of a few thousand sparse points, saying whether the point is
 brighter than its surroundings. No picture can be made from those.
+
+A strong pattern, as of a phone in the dark, makes marks agree too. So a few hundred broad marks,
+read at a grain where no sensor shows, must agree as well.
 """
+
+from collections.abc import Iterable
+from typing import NamedTuple, Self
 
 import cv2
 import numpy as np
@@ -11,32 +17,88 @@ from numpy.typing import NDArray
 
 from sourceprint.camera.geometry import Geometry, size_of
 from sourceprint.camera.residual import Noise, Plane
+from sourceprint.camera.warp import Warp
 from sourceprint.images import Grey
 from sourceprint.orientation import orient_points
 
 SAME_VIEW = 0.3  # the agreement of edges above which two pictures line up
+SAME_OUTLINE = 0.22  # the agreement of broad marks that they must have too
 _POINTS = 96  # along each side. The grid is symmetric, so a half turn reverses the marks.
 MARKS = _POINTS**2
+_BROAD_POINTS = 24
+_BROADER = 6  # times the grain
 _GRAIN = 1000  # pixels along the sensor at which detail is read; copies keep this much
 _EDGE = 1.5  # grey levels of detail that noise alone seldom reaches
+_UNWARPED = Warp()
 
 
-def details(luma: Grey, geometry: Geometry) -> Plane:
-    """The picture's detail at the sensor's points, and 0 at those that it does not cover."""
-    step = max(round(max(geometry.sensor) / _GRAIN), 3)
-    size = max(round(geometry.width / step), 1), max(round(geometry.height / step), 1)
-    small = cv2.resize(luma, size, interpolation=cv2.INTER_AREA).astype(np.float32)
-    detail = small - cv2.GaussianBlur(small, (7, 7), 1.2)
-    shares = (np.indices((_POINTS, _POINTS)).T + 0.5) / _POINTS
-    points = orient_points(shares * geometry.sensor, geometry.sensor, geometry.orientation)
-    places = (points - (geometry.x, geometry.y)) / (geometry.width, geometry.height) * size - 0.5
-    return np.ravel(cv2.remap(detail, places.astype(np.float32), None, cv2.INTER_LINEAR))
+class View(NamedTuple):
+    """A small copy of a picture, and where it lies on the sensor."""
+
+    small: Grey
+    geometry: Geometry
+
+    @classmethod
+    def of(cls, luma: Grey, geometry: Geometry | None = None) -> Self:
+        """Without `geometry`, the picture is the sensor's whole frame."""
+        geometry = geometry or Geometry.centred(size_of(luma), 1, size_of(luma))
+        step = max(round(max(geometry.sensor) / _GRAIN), 3)
+        size = max(round(geometry.width / step), 1), max(round(geometry.height / step), 1)
+        return cls(np.asarray(cv2.resize(luma, size, interpolation=cv2.INTER_AREA)), geometry)
+
+    def details(self, warp: Warp = _UNWARPED) -> Plane:
+        """The picture's detail at the sensor's points, and 0 at those that it does not cover."""
+        return self._at(self.small.astype(np.float32), _POINTS, warp)
+
+    def broad_details(self, warp: Warp = _UNWARPED) -> Plane:
+        width, height = (max(side // _BROADER, 1) for side in size_of(self.small))
+        levels = self.small.astype(np.float32)
+        broad = cv2.resize(levels, (width, height), interpolation=cv2.INTER_AREA)
+        return self._at(np.asarray(broad, np.float32), _BROAD_POINTS, warp)
+
+    def _at(self, levels: Plane, count: int, warp: Warp) -> Plane:
+        geometry, size = self.geometry, size_of(levels)
+        detail = levels - cv2.GaussianBlur(levels, (7, 7), 1.2)
+        shares = (np.indices((count, count)).T + 0.5) / count
+        points = orient_points(shares * geometry.sensor, geometry.sensor, geometry.orientation)
+        places = (points - (geometry.x, geometry.y)) / (geometry.width, geometry.height) * size
+        moved = warp.back(np.asarray((places - np.divide(size, 2)) @ [1, 1j], complex), size)
+        places += np.dstack([moved.real, moved.imag]) - 0.5
+        return np.ravel(cv2.remap(detail, places.astype(np.float32), None, cv2.INTER_LINEAR))
 
 
-def whole(luma: Grey) -> Plane:
-    """The details of a picture that is the sensor's whole frame."""
-    size = size_of(luma)
-    return details(luma, Geometry.centred(size, 1, size))
+class Marks(NamedTuple):
+    """A row for each of some pictures. Archives of format 1 hold no broad marks."""
+
+    fine: Noise
+    broad: Noise | None
+
+    @classmethod
+    def of(cls, views: Iterable[View]) -> Self:
+        rows = [(marks(each.details()), marks(each.broad_details())) for each in views]
+        return cls(np.array([fine for fine, _ in rows]), np.array([broad for _, broad in rows]))
+
+    def half_turned(self) -> "Marks":
+        return Marks(self.fine[:, ::-1], None if self.broad is None else self.broad[:, ::-1])
+
+    def lining_up(self, view: View, warp: Warp = _UNWARPED) -> NDArray[np.float64]:
+        """How well each row agrees, if it comes from the same view as the picture, or else 0."""
+        detail = view.details(warp)
+        overall = overall_agreement(detail, self.fine)
+        chance = 6 / np.sqrt(max(int(np.count_nonzero(detail)), 1))
+        # A picture with no edges gives its copies away by agreeing with one row above the rest.
+        stands_out = overall - np.median(overall) > max(0.15, chance)
+        edges = edge_agreement(detail, self.fine) > SAME_VIEW
+        if not (stands_out | edges).any():
+            return np.zeros(len(overall))
+        broad = self.broad_agreement(view, warp)
+        same = (edges & (broad > SAME_OUTLINE)) | (stands_out & (broad > 2 * SAME_OUTLINE))
+        return np.asarray(same * np.maximum(overall, 1e-3))
+
+    def broad_agreement(self, view: View, warp: Warp) -> NDArray[np.float64]:
+        if self.broad is None:
+            return np.ones(len(self.fine))
+        return overall_agreement(view.broad_details(warp), self.broad)
 
 
 def marks(detail: Plane) -> Noise:
@@ -56,12 +118,3 @@ def edge_agreement(detail: Plane, known: Noise) -> NDArray[np.float64]:
 def overall_agreement(detail: Plane, known: Noise) -> NDArray[np.float64]:
     """The same over all points, where noise counts as well as edges."""
     return np.asarray(known @ np.sign(detail) / max(int(np.count_nonzero(detail)), 1), np.float64)
-
-
-def lines_up(detail: Plane, known: Noise) -> NDArray[np.bool_]:
-    """Which rows of marks come from the same view as the picture, or from the picture itself."""
-    overall = overall_agreement(detail, known)
-    chance = 6 / np.sqrt(max(int(np.count_nonzero(detail)), 1))
-    # A picture with no edges gives its copies away by agreeing with one reference above the rest.
-    stands_out = overall - np.median(overall) > max(0.15, chance)
-    return np.asarray(stands_out | (edge_agreement(detail, known) > SAME_VIEW))

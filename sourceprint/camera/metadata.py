@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from PIL import ExifTags, Image
 
+from sourceprint.camera import pipelines
 from sourceprint.images import Picture
 from sourceprint.records import Record
 
@@ -22,7 +23,12 @@ _EDITORS = re.compile(
 )
 _COMPUTED_MODES = (6, 7, 8)  # Apple's panorama and portrait values of CustomRendered
 _STANDARD_TABLE_MEAN = 57.625  # of the luminance table that the JPEG standard gives for quality 50
-_ASSUMED_QUALITY = {"WEBP": 70, "AVIF": 70, "GIF": 45}  # these formats do not state theirs
+_ASSUMED_QUALITY = {
+    "WEBP": 70,
+    "AVIF": 70,
+    "JXL": 70,
+    "GIF": 45,
+}  # these formats do not state theirs
 
 
 class Lens(Record):
@@ -55,6 +61,7 @@ class Shot(Record):
 
     Attributes:
         edited: why the file is not a camera original, as the end of "the file ...".
+        single_frame: whether it names a camera, or a phone from before phones merged frames.
         computed: whether a portrait or panorama mode redrew it.
         encoder: the file's layout, which changes when another program saves it.
         quality: on the usual JPEG scale.
@@ -65,6 +72,7 @@ class Shot(Record):
     iso: float | None
     taken: str
     edited: str | None
+    single_frame: bool
     computed: bool
     encoder: str
     quality: float
@@ -77,8 +85,13 @@ class Shot(Record):
             equivalent=_number(tags.get(_TAG.FocalLengthIn35mmFilm)),
             zoom=max(_number(tags.get(_TAG.DigitalZoomRatio)) or 1, 1),
         )
+        make, model = _text(tags.get(_TAG.Make)), _text(tags.get(_TAG.Model))
+        taken = _time(tags.get(_TAG.DateTimeOriginal))
+        # Phones that state a time zone are recent, whatever their clocks say.
+        year = taken.year if taken and _TAG.OffsetTimeOriginal not in tags else None
         return cls(
-            model=_text(tags.get(_TAG.Model)),
+            model=model,
+            single_frame=pipelines.is_single_frame(make, model, year),
             lens=lens,
             iso=_number(tags.get(_TAG.ISOSpeedRatings)),
             taken=_text(tags.get(_TAG.DateTimeOriginal)) + _text(tags.get(_TAG.SubsecTimeOriginal)),
@@ -87,6 +100,9 @@ class Shot(Record):
             encoder=_encoder(picture.header, tags),
             quality=_quality(picture.header),
         )
+
+    def names(self, model: str) -> bool:
+        return bool(model) and self.model.casefold() == model.casefold()
 
     def names_another_model_than(self, model: str) -> bool:
         return bool(self.model and model) and self.model.casefold() != model.casefold()
@@ -100,6 +116,12 @@ def _text(value: object) -> str:
     if isinstance(value, bytes):
         value = value.decode(errors="replace")
     return " ".join(str(value or "").partition("\0")[0].split())[:80]
+
+
+def _time(value: object) -> datetime | None:
+    with suppress(ValueError):
+        return datetime.strptime(_text(value), "%Y:%m:%d %H:%M:%S")
+    return None
 
 
 def _number(value: Any) -> float | None:
@@ -123,13 +145,9 @@ def _sign_of_editing(picture: Picture, tags: dict[int, Any]) -> str | None:
         return f"was saved by “{software}”"
     if header.info.get("progressive") or b"xmpMM:History" in (header.info.get("xmp") or b""):
         return "was saved again by an editor"
-    with suppress(ValueError):
-        taken, saved = (
-            datetime.strptime(_text(tags.get(tag)), "%Y:%m:%d %H:%M:%S")
-            for tag in (_TAG.DateTimeOriginal, _TAG.DateTime)
-        )
-        if abs((saved - taken).total_seconds()) > 120:
-            return "was changed after it was taken"
+    taken, saved = (_time(tags.get(tag)) for tag in (_TAG.DateTimeOriginal, _TAG.DateTime))
+    if taken and saved and abs((saved - taken).total_seconds()) > 120:
+        return "was changed after it was taken"
     return None
 
 

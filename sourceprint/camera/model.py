@@ -1,6 +1,8 @@
 """An enrolled camera: one sensor, or one for each of a phone's lenses."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from statistics import median
 from typing import Self
@@ -8,27 +10,38 @@ from typing import Self
 import numpy as np
 
 from sourceprint.calibration import Roc
+from sourceprint.camera import pipelines, repeats
 from sourceprint.camera.evidence import Evidence
-from sourceprint.camera.geometry import Fingerprint, Geometry, Size
+from sourceprint.camera.geometry import Fingerprint, Size, oriented, turned
+from sourceprint.camera.kinship import Kin, Others, Unit, relate
+from sourceprint.camera.likeness import Marks
 from sourceprint.camera.metadata import Lens, Shot
 from sourceprint.camera.power import Condition, State, Strength
-from sourceprint.camera.residual import Noise, Pixels
+from sourceprint.camera.repeats import Lag
+from sourceprint.camera.residual import Noise, Pixels, Reading
 from sourceprint.errors import DamagedArchiveError
 from sourceprint.models import Arrays, Card, Model
+from sourceprint.orientation import TURNS
 from sourceprint.records import Record
 from sourceprint.store import Store
 
 WINDOW = 1024  # pixels a side of the fingerprint's centre, which screens many cameras quickly
+_LEAST_OVERLAP = 0.5  # of two versions' fingerprints, for one to replace the other unasked
+_MOST_KIN = 4  # enrolled sensors that a match is set against
 
 
 class Profile(Record):
-    """What the card records of one sensor.
+    """What the card records of one sensor. Format 1 lacks the fields that have defaults.
 
     Attributes:
         references: the names of the files, in the order of their marks.
         model, lenses, encoders: as its original references state them.
         conditions: of its trials, originals first.
         typical_score: of a held-out reference. 0 when none could be held out.
+        residual: the one that made its calibration, and so the one that reads its probes.
+        single_frame: whether its references show a camera that merges no frames.
+        purity: the share of the fingerprint's energy that is pattern and not noise.
+        repeats: the lags at which the fingerprint repeats.
     """
 
     size: Size
@@ -39,6 +52,29 @@ class Profile(Record):
     strength: Strength
     conditions: tuple[Condition, ...]
     typical_score: float
+    residual: Reading = "one-scale"
+    single_frame: bool | None = None
+    purity: float | None = None
+    repeats: tuple[Lag, ...] | None = None
+    others: Others | None = None
+
+    @property
+    def known_sharing(self) -> str | None:
+        """The name of its pipeline, if all units of that are known to share a pattern."""
+        return pipelines.known_sharing(self.model, self.size, resized=not self.lenses)
+
+    @property
+    def may_merge_frames(self) -> bool:
+        known = self.single_frame
+        return not (pipelines.is_single_frame("", self.model) if known is None else known)
+
+    @property
+    def is_known_distinct(self) -> bool:
+        """Whether units of its model are known to have patterns of their own."""
+        return not self.may_merge_frames or pipelines.was_told_apart(self.model, self.size)
+
+    def has_optics_of(self, other: "Profile") -> bool:
+        return any(mine.same_optics(theirs) for mine in self.lenses for theirs in other.lenses)
 
     def covers(self, shot: Shot, size: Size) -> bool:
         """Whether an original so described was taken as the references were."""
@@ -56,10 +92,18 @@ def centre(plane: Pixels) -> Pixels:
     return np.ascontiguousarray(plane[rows, columns])
 
 
-def arrays_of(index: int, fingerprint: Fingerprint, marks: Noise) -> dict[str, Noise]:
+def arrays_of(
+    index: int, fingerprint: Fingerprint, marks: Marks, others: Kin | None
+) -> dict[str, Noise]:
     """What the archive holds for one sensor."""
-    planes = {"full": fingerprint.full(), "half": fingerprint.half(), "marks": marks}
-    planes["window"] = centre(planes["full"])
+    assert marks.broad is not None
+    planes = {"full": fingerprint.full(), "half": fingerprint.half()}
+    planes |= {"window": centre(planes["full"]), "marks": marks.fine, "broad-marks": marks.broad}
+    if others and others.relation == "sharing":
+        planes |= {
+            "others-full": others.fingerprint.full(),
+            "others-half": others.fingerprint.half(),
+        }
     return {f"{kind}-{index}": plane for kind, plane in planes.items()}
 
 
@@ -71,24 +115,74 @@ class Sensor:
         self._card = card
         self._arrays = arrays
         self._index = index
+        self._nearest: tuple[tuple[Sensor, ...], list[tuple[Sensor, Kin]]] = (), []
 
     @property
     def fingerprint(self) -> Fingerprint:
-        return Fingerprint(
-            self.profile.size, partial(_recent, self, "full"), partial(_recent, self, "half")
-        )
+        return self._planes("")
+
+    @property
+    def unit(self) -> Unit:
+        profile, purity = self.profile, self.profile.purity
+        if purity is None:
+            # A score is the root of the independent pixels, times the roots of two purities.
+            count, alike = len(profile.references), 3 * profile.typical_score**2
+            alike /= math.prod(profile.size)
+            half = alike * (count - 1) / 2
+            purity = min(count * alike / max(math.sqrt(half**2 + count * alike) + half, 1e-9), 1)
+        return Unit(self.fingerprint, purity, profile.model)
+
+    @property
+    def given_kin(self) -> tuple[Kin, ...]:
+        """From the photos given as other cameras' when it was enrolled."""
+        others = self.profile.others
+        return (others.with_fingerprint(self._planes("others-")),) if others else ()
+
+    @cached_property
+    def repeats(self) -> tuple[Lag, ...]:
+        stored = self.profile.repeats
+        return repeats.lags_in(self.fingerprint.full()) if stored is None else stored
+
+    def nearest(self, others: tuple["Sensor", ...]) -> list[tuple["Sensor", Kin]]:
+        """How the likeliest few of these sensors of its size stand to it. The answer is kept."""
+        known, found = self._nearest
+        if known != others:
+            found = []
+            for each in sorted(others, key=self._distance) if len(others) > _MOST_KIN else others:
+                with suppress(DamagedArchiveError):  # it is reported when it is asked for itself
+                    kin = relate(self.unit, each.unit)
+                    if kin.relation != "same_sensor":
+                        twin = kin.twin and each.profile.has_optics_of(self.profile)
+                        found.append((each, kin._replace(twin=twin)))
+                if len(found) == _MOST_KIN:
+                    break
+            self._nearest = others, found
+        return found
+
+    def _distance(self, other: "Sensor") -> tuple[bool, float]:
+        """Its own model first, and then by how the central windows agree, either way up."""
+        scores = [0.0]
+        with suppress(DamagedArchiveError):
+            turns = (t for t in TURNS if turned(other.profile.size, t) == self.profile.size)
+            scores += [Evidence.of(self.window, oriented(other.window, t)).score for t in turns]
+        return other.profile.model != self.profile.model and max(scores) < 4, -max(scores)
+
+    def _planes(self, prefix: str) -> Fingerprint:
+        full, half = (partial(_recent, self, prefix + kind) for kind in ("full", "half"))
+        return Fingerprint(self.profile.size, full, half)
 
     @cached_property
     def window(self) -> Noise:
         return self.read("window")
 
     @cached_property
-    def marks(self) -> Noise:
-        return self.read("marks")
+    def marks(self) -> Marks:
+        has_broad = f"broad-marks-{self._index}" in self._arrays
+        return Marks(self.read("marks"), self.read("broad-marks") if has_broad else None)
 
     def read(self, kind: str) -> Noise:
         array = self._arrays[f"{kind}-{self._index}"]
-        fits = kind != "full" or array.shape[::-1] == self.profile.size
+        fits = not kind.endswith("full") or array.shape[::-1] == self.profile.size
         if array.dtype != np.int8 or array.ndim != 2 or not fits:
             raise DamagedArchiveError(f"The fingerprint of “{self._card.name}” is damaged.")
         return array
@@ -116,6 +210,23 @@ class Camera(Model):
         profiles = Details.model_validate(card.details).sensors
         self.sensors = [Sensor(card, arrays, *each) for each in enumerate(profiles)]
 
+    def kin(self, sensor: Sensor) -> tuple[Kin, ...]:
+        """The other units that one of its sensors can be set against: given, and enrolled."""
+        return sensor.given_kin + tuple(kin for _, kin in self._enrolled_kin(sensor))
+
+    def relatives(self) -> Sequence[Model]:
+        kin = {other for each in self.sensors for other, _ in self._enrolled_kin(each)}
+        return [each for each in self._fellows() if kin.intersection(each.sensors)]
+
+    def _fellows(self) -> list["Camera"]:
+        cameras = (each for each in self.neighbours() if isinstance(each, Camera))
+        return [each for each in cameras if each.card.name != self.card.name]
+
+    def _enrolled_kin(self, sensor: Sensor) -> list[tuple[Sensor, Kin]]:
+        size = sorted(sensor.profile.size)
+        others = (other for camera in self._fellows() for other in camera.sensors)
+        return sensor.nearest(tuple(each for each in others if sorted(each.profile.size) == size))
+
     def objection_to(self, successor: Self) -> str | None:
         for old in self.sensors:
             new = next((each for each in successor.sensors if _same_sensor(old, each)), None)
@@ -124,7 +235,7 @@ class Camera(Model):
             if new is None:
                 return "It lacks a lens that the active version covers."
             before, after = old.profile.typical_score, new.profile.typical_score
-            if after < 0.8 * before:
+            if after < 0.8 * before and old.profile.residual == new.profile.residual:
                 return f"Its fingerprint is weaker: references score {after:.0f}, not {before:.0f}."
         return None
 
@@ -137,14 +248,15 @@ def enrolled(store: Store, *, on_damage: Callable[[DamagedArchiveError], object]
             cameras += [store.load(entry)] if entry.method == "fingerprint" else []
         except DamagedArchiveError as error:
             on_damage(error)
+    # One reading of the store serves them all. A guest's must include cameras that it cannot see.
+    neighbours = cameras[0].neighbours if cameras and store.guest else lambda: cameras
+    for each in cameras:
+        each.neighbours = neighbours
     return [each for each in cameras if isinstance(each, Camera)]
 
 
 def _same_sensor(first: Sensor, second: Sensor) -> bool:
-    size = first.profile.size
-    if sorted(size) != sorted(second.profile.size):
+    if sorted(first.profile.size) != sorted(second.profile.size):
         return False
-    turns = (1, 3) if size == second.profile.size else (6, 8)
-    frames = (Geometry.centred(second.profile.size, turn, size) for turn in turns)
-    pattern = first.fingerprint.full()
-    return any(Evidence.of(pattern, second.fingerprint.seen(at, size)).score > 6 for at in frames)
+    kin = relate(first.unit, second.unit)
+    return kin.relation in ("same_sensor", "sharing") and kin.overlap > _LEAST_OVERLAP

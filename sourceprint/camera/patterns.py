@@ -12,13 +12,12 @@ _PEAK = 2.5  # times the neighbourhood's power, above which a frequency holds a 
 
 
 def without_repeats(plane: Plane) -> Plane:
-    """`plane` less its row and column patterns and anything periodic. It is overwritten.
+    """`plane` less its row and column patterns and whatever has a short period. It is overwritten.
 
     Read-out lines, the colour mosaic, the JPEG grid and a raw converter's dither all repeat, and
     are the same in every camera of a model. A sensor's own pattern does not repeat.
     """
-    _remove_lines(plane)
-    _remove_tiling(plane)
+    remove_grids(plane)
     rows, columns = plane.shape
     below, beside = (2 * cv2.getOptimalDFTSize(-(-side // 2)) - side for side in plane.shape)
     packed = cv2.copyMakeBorder(plane, 0, below, 0, beside, cv2.BORDER_CONSTANT)
@@ -31,6 +30,12 @@ def without_repeats(plane: Plane) -> Plane:
     spectrum[power > usual] = 0
     cv2.idft(packed, packed, cv2.DFT_REAL_OUTPUT | cv2.DFT_SCALE)
     return np.asarray(packed[:rows, :columns])
+
+
+def remove_grids(plane: Plane) -> None:
+    """Subtract what read-out lines, the colour mosaic and codecs' blocks leave."""
+    _remove_lines(plane)
+    _remove_tiling(plane)
 
 
 def _remove_lines(plane: Plane) -> None:

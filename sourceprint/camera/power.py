@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, stdtrit
 
+from sourceprint.camera.hits import Hit
 from sourceprint.camera.metadata import Shot
-from sourceprint.camera.search import Hit
 from sourceprint.records import Record
 
 FALSE_ACCUSATION = 1 / 500
 SHOULD_HAVE_SHOWN = 2 / 3  # the share of genuine copies like it that would have matched
+_UNSEEN = 3  # a score that can hide among a merged photo's echoes
 QUALITIES = (45, 70, 90)
 
 # Genuine scores over expected ones, in 4,000 equally likely steps. Their logarithm has the spread
@@ -87,3 +88,12 @@ def chance_so_low(score: float, expected: float) -> float:
     A negative score is only noise, and is no more telling than 0.
     """
     return float(ndtr(max(score, 0) - expected * _RATIOS).mean())
+
+
+def rules_out(score: float, expected: float, *, merged: bool) -> bool:
+    """Whether a genuine photo would almost never score this low.
+
+    Args:
+        merged: whether it may be merged from frames, whose faint echoes no search can find.
+    """
+    return chance_so_low(max(score, _UNSEEN * merged), expected) < FALSE_ACCUSATION

@@ -10,7 +10,7 @@ from PIL import Image
 
 from sourceprint.camera import residual
 from sourceprint.camera.geometry import Size, scaled, size_of
-from sourceprint.camera.residual import Noise
+from sourceprint.camera.residual import Noise, Reading
 from sourceprint.images import Grey
 
 SMALLEST = 64  # pixels on the shorter side
@@ -37,7 +37,7 @@ class Probe:
         self.origin = origin
         self.size = size_of(luma)
         self._quick: Noise | None = None
-        self._rungs: dict[int, Noise] = {}
+        self._rungs: dict[tuple[int, Reading], Noise] = {}
 
     @property
     def is_blank(self) -> bool:
@@ -50,13 +50,13 @@ class Probe:
             self._quick = residual.quick(self.luma)
         return self._quick
 
-    def careful(self, longest: float = math.inf) -> Noise:
+    def careful(self, longest: float = math.inf, reading: Reading = "one-scale") -> Noise:
         """The careful residual of the picture shrunk to about `longest`, and never enlarged."""
         rung = round(math.log(max(max(self.size) / longest, 1), _RUNG))
-        if rung not in self._rungs:
+        if (rung, reading) not in self._rungs:
             size = scaled(self.size, max(self.size) / _RUNG**rung)
-            self._rungs[rung] = residual.careful(shrunk(self.luma, size))
-        return self._rungs[rung]
+            self._rungs[rung, reading] = residual.careful(shrunk(self.luma, size), reading)
+        return self._rungs[rung, reading]
 
     @cached_property
     def middle(self) -> "Probe":

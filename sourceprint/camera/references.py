@@ -11,12 +11,13 @@ from typing import Self
 
 import numpy as np
 
-from sourceprint.camera import likeness, patterns, residual
+from sourceprint.camera import patterns, residual
 from sourceprint.camera.calm import calm_blocks
 from sourceprint.camera.evidence import BLOCK, block_sums
-from sourceprint.camera.geometry import Size, size_of
+from sourceprint.camera.geometry import Geometry, Size, size_of
+from sourceprint.camera.likeness import View
 from sourceprint.camera.metadata import Shot
-from sourceprint.camera.residual import Noise, Plane
+from sourceprint.camera.residual import Noise
 from sourceprint.errors import BadInputError
 from sourceprint.home import private_folder
 from sourceprint.images import Grey, Picture
@@ -25,7 +26,6 @@ from sourceprint.parallel import Item, Result, cores, in_order
 
 FEWEST_REFERENCES = 5
 SMALLEST_REFERENCE = 256  # pixels on the shorter side
-_GAIN = 36  # brings a residual to the range of 8 bits
 _PIXELS_AT_ONCE = 60_000_000  # across threads, at some 30 bytes each
 
 
@@ -39,7 +39,7 @@ def in_parallel(
 
 def pattern_in(luma: Grey) -> Noise:
     """One photo's estimate of its sensor's pattern."""
-    return residual.to_noise(patterns.without_repeats(residual.for_reference(luma)), _GAIN)
+    return residual.to_noise(patterns.without_repeats(residual.careful(luma).astype(np.float32)))
 
 
 @dataclass(eq=False)
@@ -82,7 +82,7 @@ class Spool:
         self.size = size
         self.pixels = size[0] * size[1]
         self.references: list[Reference] = []
-        self._details: dict[Reference, Plane] = {}
+        self._small = 0, 0  # the shape of a view
         self._places: dict[Reference, tuple[int, int]] = {}
         self._lock = threading.Lock()
         self._file = tempfile.TemporaryFile(dir=private_folder("jobs"))  # noqa: SIM115
@@ -90,7 +90,21 @@ class Spool:
     def close(self) -> None:
         self._file.close()
 
-    def add(self, reference: Reference) -> None:
+    def add_all(self, references: Sequence[Reference]) -> Iterator[BadInputError | None]:
+        """Add each, and yield why it could not be used, if so."""
+
+        def tried(reference: Reference) -> BadInputError | None:
+            try:
+                self._add(reference)
+            except BadInputError as error:
+                return error
+            return None
+
+        for each, error in zip(references, in_parallel(tried, references, self.size), strict=True):
+            self.references += [] if error else [each]
+            yield error
+
+    def _add(self, reference: Reference) -> None:
         """Analyse a photo. One that lies on its side is given a quarter turn, for a start."""
         reference.turn = 1 if reference.size == self.size else 6
         luma = reference.luma()
@@ -98,14 +112,20 @@ class Spool:
         pattern = pattern_in(luma)
         if not pattern.any():
             raise BadInputError("The picture is blank.")
-        self._details[reference] = likeness.whole(luma)
+        small = View.of(luma).small
         calm = calm_blocks(luma, self.size, block_sums(pattern, pattern))
         kept = calm.repeat(BLOCK, axis=0).repeat(BLOCK, axis=1)[: self.size[1], : self.size[0]]
+        self._small = len(small), small.shape[1]
         with self._lock:
             self._places[reference] = self._file.tell(), reference.turn
-            self._file.write(pattern.data)
-            self._file.write((pattern * kept).data)
+            for plane in (pattern, pattern * kept, small):
+                self._file.write(plane.data)
             self._file.flush()
+
+    def replace(self, reference: Reference, pattern: Noise) -> None:
+        """Keep `pattern` as its residual under its present turn."""
+        stored = np.ascontiguousarray(pattern.ravel()[:: self._direction(reference)])
+        os.pwrite(self._file.fileno(), stored.data, self._places[reference][0])
 
     def calm_run(self, reference: Reference, start: int, stop: int) -> Noise:
         """A run of its residual's pixels as they lay when it was added, and 0 near edges."""
@@ -116,8 +136,11 @@ class Spool:
         pixels = self._read(reference, 0, self.pixels)[:: self._direction(reference)]
         return np.ascontiguousarray(pixels).reshape(self.size[::-1])
 
-    def details(self, reference: Reference) -> Plane:
-        return self._details[reference][:: self._direction(reference)]
+    def view(self, reference: Reference, half_turned: bool = False) -> View:
+        pixels = self._read(reference, 2 * self.pixels, self._small[0] * self._small[1])
+        small = pixels[:: self._direction(reference) * (-1 if half_turned else 1)].copy()
+        whole = Geometry.centred(self.size, 1, self.size)
+        return View(small.view(np.uint8).reshape(self._small), whole)
 
     def _read(self, reference: Reference, start: int, count: int) -> Noise:
         data = os.pread(self._file.fileno(), count, self._places[reference][0] + start)

@@ -4,8 +4,8 @@ A residual is detail divided by its local variance, so smooth areas count for mo
 ones. Residuals are kept as 8-bit integers, which costs no measurable accuracy.
 """
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, NamedTuple
 
 import cv2
 import numpy as np
@@ -16,43 +16,49 @@ from sourceprint.images import Grey
 Plane = NDArray[np.float32]
 Noise = NDArray[np.int8]
 Pixels = NDArray[Any]
+Reading = Literal["one-scale", "three-scales"]
+LATEST: Reading = "three-scales"  # what enrollment uses
+
+
+class _Scale(NamedTuple):
+    """The variance floor at one size of a picture, and the weights of its bands."""
+
+    floor: float
+    coarse: float
+    fine: float
+
+
+# From full size down by halves. Phones denoise the finest grain, and copies lose it.
+_READINGS: dict[Reading, Sequence[_Scale]] = {
+    "one-scale": [_Scale(6, 1, 1)],
+    "three-scales": [_Scale(8, 1, 0.65), _Scale(4, 0.5, 0.3), _Scale(2, 0.18, 0.04)],
+}
 
 # The pattern grows with brightness, and clipped pixels hold none of it.
 _LEVELS = np.arange(256)
 _BRIGHTNESS = np.where(_LEVELS < 250, np.sqrt(_LEVELS / 128), 0).astype(np.float32)
 
 _COSINES = np.array([[1, 1, 1], [1, 0, -1], [1, -2, 1]]) / np.sqrt([[3], [2], [6]])
-_BANDS = [np.outer(down, across).astype(np.float32) for down in _COSINES for across in _COSINES][1:]
+_BANDS = {
+    at: np.outer(*_COSINES[list(at)]).astype(np.float32) for at in np.ndindex(3, 3) if any(at)
+}
 
+_GAIN = 28  # brings the bands to the range of 8 bits
 _STRIP = 64  # rows at a time, which keeps the work in the processor's cache
-_MARGIN = 5  # the reach of the filters
+_MARGIN = 6  # the reach of the filters, in whole pixels of a half-size picture
 
 
 def quick(luma: Grey) -> Noise:
     """The residual from one band. It is enough for nearly every camera original."""
-    return _in_strips(luma, lambda strip: _one_band(strip) * cv2.LUT(strip, _BRIGHTNESS * 96))
-
-
-def careful(luma: Grey) -> Noise:
-    """The residual from eight oriented bands: slower, and stronger on compressed copies."""
     return _in_strips(
-        luma,
-        lambda strip: _eight_bands(strip.astype(np.float32), 6) * cv2.LUT(strip, _BRIGHTNESS * 28),
+        luma, lambda rows: _one_band(luma[rows]) * cv2.LUT(luma[rows], _BRIGHTNESS * 96)
     )
 
 
-def for_reference(luma: Grey) -> Plane:
-    """A reference's share of the fingerprint.
-
-    Shrunk copies keep only the pattern's coarser grain, which is best read from a shrunk
-    reference. So the residuals at full, half and quarter size are added up.
-    """
-    rows, columns = luma.shape
-    padded = cv2.copyMakeBorder(luma, 0, -rows % 4, 0, -columns % 4, cv2.BORDER_REFLECT)
-    half = _halved(padded.astype(np.float32))
-    coarse = _coarse_grain(half) + 0.7 * _doubled(_coarse_grain(_halved(half)))
-    total = _doubled(coarse * 0.2)[:rows, :columns]
-    return np.asarray(cv2.addWeighted(total, 1, quick(luma), 1 / 96, 0, dtype=cv2.CV_32F))
+def careful(luma: Grey, reading: Reading = LATEST) -> Noise:
+    """The residual from eight oriented bands at each scale: slower, and stronger."""
+    bands = _bands_of(luma, _READINGS[reading])
+    return _in_strips(luma, lambda rows: bands(rows) * cv2.LUT(luma[rows], _BRIGHTNESS))
 
 
 def to_noise(plane: Pixels, gain: float = 1) -> Noise:
@@ -67,13 +73,33 @@ def _one_band(strip: Grey) -> Pixels:
     return detail
 
 
-def _eight_bands(levels: Pixels, floor: float) -> Pixels:
-    """Each band of a sliding 3×3 cosine transform, over its own variance plus `floor`."""
+def _bands_of(picture: Pixels, scales: Sequence[_Scale]) -> Callable[[slice], Pixels]:
+    """What gives the sum of every scale's bands for some rows, which start at an even one."""
+    scale, *smaller = scales
+    if not smaller:
+        return lambda rows: _eight_bands(picture[rows], scale)
+    half = _halved(picture)
+    below = _in_strips(half, _bands_of(half, smaller))
+
+    def bands(rows: slice) -> Pixels:
+        total = _eight_bands(picture[rows], scale)
+        coarse = below[rows.start // 2 : rows.stop // 2].astype(np.float32)
+        doubled = cv2.resize(coarse, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
+        total += doubled[: len(total), : total.shape[1]]
+        return total
+
+    return bands
+
+
+def _eight_bands(strip: Pixels, scale: _Scale) -> Pixels:
+    """Each band of a sliding 3×3 cosine transform, over its own variance plus a floor."""
+    levels = strip.astype(np.float32, copy=False)
     total = np.zeros_like(levels)
-    for kernel in _BANDS:
+    for frequencies, kernel in _BANDS.items():
         band: Pixels = cv2.filter2D(levels, -1, kernel)
-        band /= _local_variance(band, floor)
-        total += cv2.filter2D(band, -1, np.flip(kernel))
+        band /= _local_variance(band, scale.floor)
+        weight = _GAIN * (scale.fine if 2 in frequencies else scale.coarse)
+        total += cv2.filter2D(band, -1, np.flip(kernel) * weight)
     return total
 
 
@@ -83,25 +109,22 @@ def _local_variance(detail: Pixels, floor: float) -> Pixels:
     return variance
 
 
-def _coarse_grain(levels: Pixels) -> Pixels:
-    def weighted(strip: Pixels) -> Pixels:
-        return _eight_bands(strip, 2) * cv2.LUT(strip.astype(np.uint8), _BRIGHTNESS * 16)
-
-    return cv2.GaussianBlur(_in_strips(levels, weighted) / np.float32(16), (3, 3), 0.5)
-
-
-def _halved(levels: Pixels) -> Pixels:
-    return cv2.resize(levels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-
-
-def _doubled(plane: Pixels) -> Pixels:
-    return cv2.resize(plane, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
+def _halved(picture: Pixels) -> Plane:
+    half = np.empty([-(-side // 2) for side in picture.shape], np.float32)
+    for top in range(0, len(picture), _STRIP):
+        strip = picture[top : top + _STRIP].astype(np.float32, copy=False)
+        below, beside = (side % 2 for side in strip.shape)
+        even = cv2.copyMakeBorder(strip, 0, below, 0, beside, cv2.BORDER_REPLICATE)
+        half[top // 2 : (top + _STRIP) // 2] = cv2.resize(
+            even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA
+        )
+    return half
 
 
-def _in_strips(picture: Pixels, extract: Callable[[Pixels], Pixels]) -> Noise:
+def _in_strips(picture: Pixels, extract: Callable[[slice], Pixels]) -> Noise:
     noise = np.empty(picture.shape, np.int8)
     for top in range(0, len(picture), _STRIP):
         above = min(top, _MARGIN)
-        strip = extract(picture[top - above : top + _STRIP + _MARGIN])
+        strip = extract(slice(top - above, top + _STRIP + _MARGIN))
         noise[top : top + _STRIP] = to_noise(strip[above : above + _STRIP])
     return noise

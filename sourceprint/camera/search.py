@@ -7,16 +7,13 @@ error budget, divided among all the geometries that it could have reported.
 import math
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from sourceprint.camera.calm import calm_blocks
-from sourceprint.camera.evidence import Evidence, block_sums, z_scores
-from sourceprint.camera.geometry import Fingerprint, Geometry, size_of, turned
+from sourceprint.camera.geometry import Fingerprint, Geometry, turned
+from sourceprint.camera.hits import Hit
 from sourceprint.camera.probe import MIDDLE, Probe
-from sourceprint.camera.residual import Plane
+from sourceprint.camera.residual import LATEST, Reading
 from sourceprint.camera.sweep import STEP, Proposal, refine, sweep
 from sourceprint.orientation import MIRRORS, TURNS
 
@@ -25,59 +22,26 @@ SMALLEST_CROP = 0.35  # of the sensor's width, for a crop that was also resized
 GREATEST_ZOOM = 6
 
 # Shares of the budget. They add up to 1.
-_AS_SHOT, _WHOLE_FRAME, _OTHER_FRAME = 0.15, 0.6, 0.05
-_CROPPED, _CENTRED, _ANYWHERE = 0.05, 0.05, 0.1
+_AS_SHOT, _WHOLE_FRAME, _ECHOES, _OTHER_FRAME = 0.15, 0.6, 0.1, 0.03
+_CROPPED, _CENTRED, _ANYWHERE = 0.03, 0.03, 0.06
 
 _ORIENTATIONS = TURNS + MIRRORS
 _CONVINCING = 8  # a proposal that ends its sweep early
 _LARGEST_SWEPT = 4800  # pixels; larger sensors are swept as if they were this long
 
 
-@dataclass(frozen=True)
-class Hit:
-    """One geometry's evidence. `quick` says which residual it came from."""
-
-    probe: Probe
-    geometry: Geometry
-    blocks: Plane
-    evidence: Evidence
-    threshold: float
-    measured: tuple[int, int]
-    quick: bool = False
-
-    @cached_property
-    def found(self) -> bool:
-        """Whether the score is high, and spread over the picture as a sensor's pattern is."""
-        score = self.evidence.score
-        if score <= self.threshold or self.evidence.is_local():
-            return False
-        weights = np.kron(self.evidence.variances, np.full((4, 4), 1 / 16)).astype(np.float32)
-        calm = calm_blocks(self.probe.luma, self.measured, weights)
-        return bool(z_scores(self.blocks[calm].sum(), weights[calm].sum()) > 0.45 * score)
-
-    @property
-    def scale(self) -> float:
-        """Probe pixels per sensor pixel."""
-        return max(self.probe.size) / self.geometry.longest
-
-
-def best(hits: Iterable[Hit]) -> Hit | None:
-    """The first hit that finds the fingerprint, or else the highest."""
-    highest = None
-    for hit in hits:
-        if hit.found:
-            return hit
-        if highest is None or hit.evidence.score > highest.evidence.score:
-            highest = hit
-    return highest
-
-
 class Search:
     """The stages for one probe and one sensor. `budget` is the chance of a false match in all."""
 
     def __init__(
-        self, probe: Probe, fingerprint: Fingerprint, budget: float, deadline: float | None
+        self,
+        probe: Probe,
+        fingerprint: Fingerprint,
+        budget: float,
+        deadline: float | None,
+        reading: Reading = LATEST,
     ) -> None:
+        self._reading: Reading = reading
         self.probe = probe
         self.cut_short = False
         self._fingerprint = fingerprint
@@ -97,6 +61,15 @@ class Search:
         for each in self._upright(self.probe):
             geometry = Geometry.centred(self._sensor, each, self.probe.size)
             yield self._measure(self.probe, geometry, _WHOLE_FRAME / 2, longest=longest)
+
+    def echoes(self, frames: Iterable[Hit]) -> Iterator[Hit]:
+        """Upright whole frames again, through every warp that merging or focusing could give."""
+        upright = [
+            each for each in frames if each.geometry.orientation in self._upright(self.probe)
+        ]
+        for frame in sorted(upright, key=lambda each: -each.evidence.score):
+            if not self._out_of_time() and (hit := frame.echoed(self._budget * _ECHOES / 2)):
+                yield hit
 
     def other_frames(self) -> Iterator[Hit]:
         """Centred frames that are mirrored, of another shape, or inside a border."""
@@ -225,12 +198,9 @@ class Search:
         quick: bool = False,
         longest: float = math.inf,
     ) -> Hit:
-        residual = probe.quick if quick else probe.careful(min(longest, geometry.longest))
-        size = size_of(residual)
-        blocks = block_sums(residual, self._fingerprint.seen(geometry, size))
-        evidence = Evidence.from_blocks(blocks)
-        threshold = evidence.threshold(self._budget * share, max(size) / geometry.longest)
-        return Hit(probe, geometry, blocks, evidence, threshold, size, quick)
+        longest = min(longest, geometry.longest)
+        residual = probe.quick if quick else probe.careful(longest, self._reading)
+        return Hit(probe, self._fingerprint, geometry, residual, self._budget * share, quick)
 
     def _out_of_time(self) -> bool:
         self.cut_short = time.monotonic() > self._deadline

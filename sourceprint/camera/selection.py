@@ -3,35 +3,48 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from sourceprint import files
-from sourceprint.camera import grouping
+from sourceprint.camera import alignment, grouping, membership
+from sourceprint.camera.alignment import Agreement, SameView
 from sourceprint.camera.geometry import Size
 from sourceprint.camera.references import (
     FEWEST_REFERENCES,
     Reference,
     Spool,
     commonest_model,
-    in_parallel,
 )
 from sourceprint.errors import BadInputError, TooLargeError
 from sourceprint.progress import Progress
 
 FEWEST_FOR_A_LENS = 3
 MOST_REFERENCES = 500
+_AGREE = 3  # the z-score at which references, all together, show one pattern
 LEFT_OUT = "Left out"  # how each remark on an unused file starts
 
 
 @dataclass
 class Group:
-    """References that one sensor took."""
+    """References that one sensor took. Those of a chosen group have `agreements`."""
 
     spool: Spool
     references: list[Reference]
-    same_view: dict[Reference, list[Reference]]
-    checked: bool
+    same_view: SameView
+    agreements: dict[Reference, Agreement] = field(default_factory=dict)
+
+    @property
+    def is_single_frame(self) -> bool:
+        return 2 * sum(each.shot.single_frame for each in self.references) > len(self.references)
+
+    @property
+    def disagrees(self) -> bool:
+        """Whether photos of different scenes, all together, show no pattern in common."""
+        scores = [each.score for each in self.agreements.values()]
+        return (
+            len(scores) == len(self.references) and sum(scores) < _AGREE * (2 * len(scores)) ** 0.5
+        )
 
     @property
     def originals(self) -> list[Reference]:
@@ -43,7 +56,7 @@ class Group:
 
     def is_another_size_of(self, other: "Group") -> bool:
         """Whether these may be the other's own photos, at another resolution or aspect ratio."""
-        return self.spool is not other.spool and bool(self.model) and self.model == other.model
+        return self.spool is not other.spool and (self.model == other.model or not self.model)
 
     def is_another_lens_than(self, other: "Group") -> bool:
         mine, theirs = ([each.shot.lens for each in g.originals] for g in (self, other))
@@ -109,15 +122,18 @@ class Selection:
         most = len(chosen[0].references)
         counts = [len(each.references) for each in strays if not each.is_another_size_of(chosen[0])]
         if most <= sum(counts) or most < 1.5 * max(counts, default=0):
-            raise BadInputError(
-                f"No clear majority of the references comes from one camera: at most {most} of "
-                f"{most + sum(counts)} share a sensor pattern, so remove those from other "
-                "cameras, or add bright, smooth photos from this one."
-            )
+            raise _no_majority(f"at most {most} of {most + sum(counts)} share a sensor pattern")
         for stray in strays:
             for photo in stray.references:
                 self.leave_out(photo.name, _why_stray(photo, stray, chosen[0]))
         self._require(most)
+        for each in chosen:
+            each.agreements = alignment.align(
+                each.spool, each.references, each.same_view, self._progress
+            )
+        # A phone or a copy can lose the pattern. The originals of other cameras do not.
+        if (main := chosen[0]).disagrees and main.is_single_frame and main.originals:
+            raise _no_majority("they share no sensor pattern, as one camera’s originals would")
         return chosen
 
     def _require(self, usable: int) -> None:
@@ -158,26 +174,25 @@ class Selection:
             found = grouping.group(spool)
             for copy, first in found.duplicates.items():
                 self.leave_out(copy.name, f"a duplicate of {first.name}, saved again.")
-            groups += [Group(spool, each, found.same_view, found.checked) for each in found.groups]
+            own, strays = membership.settle(spool, found)
+            groups += [Group(spool, each, found.same_view) for each in (own, *strays)]
         return groups
 
     def _spooled(self, members: Sequence[Reference], size: Size, done: int, total: int) -> Spool:
         spool = self._cleanup.enter_context(closing(Spool(size)))
-
-        def add(reference: Reference) -> tuple[Reference, BadInputError | None]:
-            try:
-                spool.add(reference)
-            except BadInputError as error:
-                return reference, error
-            return reference, None
-
-        for count, (each, error) in enumerate(in_parallel(add, members, size), start=done + 1):
+        outcomes = zip(members, spool.add_all(members), strict=True)
+        for count, (each, error) in enumerate(outcomes, start=done + 1):
             if error:
                 self.leave_out(each.name, str(error))
-            else:
-                spool.references.append(each)
             self._progress("Reading references", count, total)
         return spool
+
+
+def _no_majority(finding: str) -> BadInputError:
+    return BadInputError(
+        f"No clear majority of the references comes from one camera: {finding}, so remove those "
+        "from other cameras, or add bright, smooth photos from this one."
+    )
 
 
 def _why_stray(reference: Reference, own: Group, main: Group) -> str:
@@ -189,6 +204,8 @@ def _why_stray(reference: Reference, own: Group, main: Group) -> str:
             f"it is {width} × {height} pixels, unlike the rest: a resized or cropped copy, "
             "or another camera, lens or mode."
         )
+    if not any(reference.shot.lens.same_optics(each.shot.lens) for each in main.references):
+        return f"it is from another lens, which needs {FEWEST_FOR_A_LENS} photos that agree."
     if len(own.references) > 1:
         return (
             f"it agrees with {len(own.references) - 1} more of the files and not "

@@ -105,13 +105,12 @@ class Tiles:
             warps.append(Warp.in_pixels(np.array([x + 1j * y, zoom + 1j * turn]) * step, self.size))
         return warps
 
-    def barrelled(self, around: Warp, most: float) -> Warp:
-        """The best of `around` with a barrel of up to `most` pixels, and a slight zoom."""
-        zooms, barrels = np.meshgrid(np.arange(-6, 7), np.arange(-most, most + 1, 2))
-        extra = np.stack([0 * zooms, zooms, barrels], axis=-1).reshape(-1, RADIAL)
-        shifts = extra @ terms_at(self.centres, self.size, RADIAL).T
-        sums = self.values(shifts + around.at(self.centres, self.size)).sum(axis=1)
-        return around + Warp.in_pixels(extra[sums.argmax()] + 0j, self.size)
+    def barrelled(self, most: float) -> Warp:
+        """The best barrel about the centre, of up to `most` pixels, with a slight zoom."""
+        zooms, barrels = np.meshgrid(np.arange(-4, 5) * 1.5, np.arange(-most, most + 1, 2.5))
+        tried = np.stack([0 * zooms, zooms, barrels], axis=-1).reshape(-1, RADIAL) + 0j
+        sums = self.values(tried @ terms_at(self.centres, self.size, RADIAL).T).sum(axis=1)
+        return Warp.in_pixels(tried[sums.argmax()], self.size)
 
     def fitted(self, warp: Warp, count: int = RIGID) -> Warp:
         """The nearest peak of the score, with the first `count` coefficients free."""

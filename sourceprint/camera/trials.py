@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +13,12 @@ from sourceprint.camera import residual
 from sourceprint.camera.evidence import Evidence
 from sourceprint.camera.geometry import Fingerprint, Geometry, Size, oriented, scaled, size_of
 from sourceprint.camera.power import QUALITIES, Condition, Strength
-from sourceprint.camera.probe import shrunk
+from sourceprint.camera.probe import Probe, shrunk
 from sourceprint.camera.residual import Noise
 from sourceprint.images import Grey
 
 _SHRUNK_TO = (640, 1600)  # pixels: a thumbnail, and what messengers send
 _CROPPED_TO = 1408  # pixels: a crop at full resolution
-_SAME_SENSOR = 10  # a score that shows a supposed other camera to be this one
 
 
 class Copy(NamedTuple):
@@ -78,19 +77,26 @@ class Plan:
             fingerprint = Fingerprint.of(fingerprint.seen(cut, self._originals.size))
         return [fingerprint.seen(copy.geometry, copy.size) for copy in copies]
 
-    def run(self, photo: str, luma: Grey, against: Sequence[tuple[Kind, list[Noise]]]) -> Outcome:
-        """Score a photo of the sensor's size, in every condition, against each set of patterns."""
+    def run(
+        self,
+        photo: str,
+        probe: Probe,
+        against: Sequence[tuple[Kind, list[Noise]]],
+        own_share: float = 1,
+    ) -> Outcome:
+        """Score a photo of the sensor's size, in every condition, against each set of patterns.
+
+        Args:
+            own_share: of its genuine scores, once a repeating pattern is discounted.
+        """
         outcome = Outcome([], {})
-        for index, condition, noise in self._residuals(luma):
-            evidence = [(kind, Evidence.of(noise, each[index])) for kind, each in against]
-            if condition is self.original:
-                real = [k != "other" or e.score < _SAME_SENSOR for k, e in evidence]
-                against = [each for each, kept in zip(against, real, strict=True) if kept]
-                evidence = [each for each, kept in zip(evidence, real, strict=True) if kept]
-            for kind, found in evidence:
-                outcome.trials += self._trials(photo, kind, condition, found)
+        for index, condition, noise in self._residuals(probe):
+            for kind, patterns in against:
+                found = Evidence.of(noise, patterns[index])
                 if kind == "genuine":
+                    found = replace(found, sums=found.sums * own_share)
                     outcome.strengths[condition.name] = found.strength
+                outcome.trials += self._trials(photo, kind, condition, found)
         return outcome
 
     def strength(self, outcomes: Sequence[Outcome], iso: float | None) -> Strength:
@@ -118,11 +124,11 @@ class Plan:
         ]
         return Copy(geometry, size, conditions)
 
-    def _residuals(self, luma: Grey) -> Iterator[tuple[int, Condition, Noise]]:
-        yield 0, self.original, residual.quick(luma)
+    def _residuals(self, probe: Probe) -> Iterator[tuple[int, Condition, Noise]]:
+        yield 0, self.original, probe.quick
         for index, (geometry, size, conditions) in enumerate(self._copies, start=1):
             left, top, right, bottom = map(int, geometry.on_sensor)
-            image = Image.fromarray(shrunk(luma[top:bottom, left:right], size))
+            image = Image.fromarray(shrunk(probe.luma[top:bottom, left:right], size))
             for condition in conditions:
                 image.save(file := io.BytesIO(), "JPEG", quality=int(condition.quality))
                 yield index, condition, residual.careful(np.asarray(Image.open(file)))

@@ -4,9 +4,10 @@ from sourceprint.calibration import Roc, Verdict
 from sourceprint.camera import heatmap, wording
 from sourceprint.camera.examination import Examination, Subject
 from sourceprint.camera.foreign import clarity, foreign_cells
+from sourceprint.camera.hits import Hit
 from sourceprint.camera.model import Camera
 from sourceprint.camera.power import State
-from sourceprint.camera.search import FALSE_MATCH, Hit
+from sourceprint.camera.search import FALSE_MATCH
 from sourceprint.findings import Basis, Box, Finding, Placement
 from sourceprint.images import Picture
 from sourceprint.orientation import compose
@@ -27,7 +28,11 @@ def verify(camera: Camera, picture: Picture, *, deadline: float | None = None) -
     Raises:
         BadInputError: the picture cannot be decoded.
     """
-    subject = Subject(picture)
+    return verify_decoded(camera, Subject(picture), deadline=deadline)
+
+
+def verify_decoded(camera: Camera, subject: Subject, *, deadline: float | None = None) -> Finding:
+    picture = subject.picture
     if subject.probe.is_blank:
         source = camera.card.provenance(picture.sha256)
         return Finding.blank(source, picture.size, wording.blank(camera.card))
@@ -48,7 +53,8 @@ def finding(examination: Examination) -> Finding:
     clear = clarity(hit)
     strength = hit.evidence.strength if matched else attempt.strength
     expected = hit.evidence.variances * clear * strength
-    foreign = foreign_cells(hit, attempt.sensor.fingerprint, clear) if matched else None
+    uneven = attempt.sensor.profile.may_merge_frames
+    foreign = foreign_cells(hit, clear, uneven=uneven) if matched else None
     regions = () if foreign is None else heatmap.regions(hit, foreign, picture)
     placement = _placement(hit, picture)
     roc = _roc(examination)
@@ -64,17 +70,18 @@ def finding(examination: Examination) -> Finding:
         ),
         score=round(attempt.score, 2),
         expected_score=round(attempt.expected, 2),
-        threshold=round(hit.threshold, 2),
+        threshold=round(attempt.threshold, 2),
         roc=roc,
         size=picture.size,
         patches=heatmap.patches(hit, expected, foreign, picture),
         foreign_regions=regions,
         placement=placement if hit.found else None,
+        scope=attempt.scope if matched else None,
     )
 
 
 def _roc(examination: Examination) -> Roc | None:
-    if examination.basis in ("is_reference", "other_mode", "cut_short"):
+    if examination.basis in ("is_reference", "other_mode", "cut_short", "shared_pattern"):
         return None
     sensor, hit = examination.attempt.sensor, examination.attempt.hit
     quality = examination.subject.shot.quality

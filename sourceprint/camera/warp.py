@@ -49,11 +49,18 @@ class Warp:
     def pixels(self, size: Size, count: int = FREE) -> Points:
         """The first `count` coefficients, each as the pixels by which it moves a corner."""
         padded = np.array([*self.coefficients, *[0j] * count], complex)
-        return padded[:count] * corner_of(size)
+        return np.asarray(padded[:count] * corner_of(size))
 
     def at(self, points: Points, size: Size) -> Points:
         count = len(self.coefficients)
         return np.asarray((terms_at(points, size, count) * self.pixels(size, count)).sum(axis=-1))
+
+    def back(self, points: Points, size: Size) -> Points:
+        """How far from each point of the sensor lies the part of the picture that shows it."""
+        offsets = np.zeros_like(points)
+        for _ in range(3):
+            offsets = -self.at(points + offsets, size)
+        return offsets
 
     def __add__(self, other: "Warp") -> "Warp":
         """Both at once, which is one after the other where either is slight."""
@@ -62,15 +69,8 @@ class Warp:
             total[: len(each)] += each
         return Warp(tuple(map(complex, total)))
 
-    def applied(self, pattern: Noise) -> Noise:
-        """The sensor's pattern as the picture shows it."""
-        return self._moved(pattern, undo=False)
-
-    def undone(self, residual: Noise) -> Noise:
-        """The picture's residual as it lay on the sensor."""
-        return self._moved(residual, undo=True)
-
-    def _moved(self, plane: Noise, *, undo: bool) -> Noise:
+    def undone(self, plane: Noise) -> Noise:
+        """A picture's residual as it lay on the sensor."""
         if not any(self.coefficients):
             return plane
         width, height = size = size_of(plane)
@@ -78,10 +78,7 @@ class Warp:
             (np.arange(-1, side // _NODES + 2) + 0.5) * _NODES - side / 2 for side in size
         )
         nodes = across + 1j * down[:, None]
-        offsets = self.at(nodes, size)
-        if undo:
-            offsets = -self.at(nodes - self.at(nodes - offsets, size), size)
-        sources = nodes + offsets + complex(width - 1, height - 1) / 2
+        sources = nodes + self.back(nodes, size) + complex(width - 1, height - 1) / 2
         places = np.dstack([sources.real, sources.imag]).astype(np.float32)
         unsigned = plane.view(np.uint8) ^ np.uint8(0x80)
         moved = np.empty_like(unsigned)

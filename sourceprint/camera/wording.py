@@ -1,14 +1,28 @@
 """The sentences of a camera finding. The first can be quoted alone."""
 
 from sourceprint.calibration import Roc
-from sourceprint.camera.examination import Examination
+from sourceprint.camera.examination import Attempt, Examination
+from sourceprint.camera.hits import Hit
 from sourceprint.camera.power import FALSE_ACCUSATION
-from sourceprint.camera.search import FALSE_MATCH, Hit
+from sourceprint.camera.residual import LATEST
+from sourceprint.camera.search import FALSE_MATCH
+from sourceprint.camera.warp import RADIAL
+from sourceprint.findings import Scope, decimals
 from sourceprint.models import Card
 from sourceprint.orientation import MIRRORS
 
 SAME_SENSOR_ONLY = "A match shows the same sensor, not when, where or by whom the photo was taken."
 ASK = "Ask for the original file, sent as a document or by cable so that nothing changes it."
+SHARING = "{} are known to carry a pattern that other units have too."
+UNTESTED = (
+    "Some recent phones give every unit the same pattern, and no second unit of this model has "
+    "been tried."
+)
+SETTLE = (
+    "To settle it, enroll a second phone of the same model, or enroll this one again with about "
+    "ten of that phone’s photos as other cameras’."
+)
+_ENROLL_AGAIN = "An earlier release enrolled this camera: enrolling it again makes it stronger."
 _TURNS = {3: "turned upside down", 6: "turned a quarter right", 8: "turned a quarter left"}
 
 
@@ -18,6 +32,13 @@ def called(card: Card) -> str:
 
 def blank(card: Card) -> tuple[str, ...]:
     return f"This picture is too small or blank to tell whether {called(card)} took it.", ASK
+
+
+def shown(score: float, threshold: float) -> tuple[str, str]:
+    """Both as a result shows them."""
+    score, threshold = round(score, 2), round(threshold, 2)
+    places = decimals(score, threshold)
+    return f"{score:z.{places}f}", f"{threshold:.{places}f}"
 
 
 def edits(hit: Hit, *, tag_explains_turn: bool, orientation: int) -> str:
@@ -31,6 +52,8 @@ def edits(hit: Hit, *, tag_explains_turn: bool, orientation: int) -> str:
         steps.append(f"{'shrunk' if hit.scale < 1 else 'enlarged'} to {hit.scale:.0%}")
     if not tag_explains_turn and orientation != 1:
         steps.append("mirrored" if orientation in MIRRORS else _TURNS[orientation])
+    if hit.echoes and abs(hit.echoes[0].warp.pixels((2, 0))[RADIAL - 1]) > 0.01:
+        steps.append("bent as by lens correction")
     if hit.probe.part == "unframed":
         steps.append("set in a border or screenshot")
     return ", then ".join(steps) or "the whole frame at full size"
@@ -43,48 +66,84 @@ def reasons(
     attempt = examination.attempt
     camera = called(examination.camera.card)
     if examination.basis == "fingerprint_found":
+        score, threshold = shown(attempt.score, attempt.threshold)
         lines = [
-            _match(camera, foreign, mostly_foreign),
-            f"It scores {attempt.score:.1f}, and a match needs {attempt.hit.threshold:.1f}: a "
-            "level that another camera’s photo is modelled to reach less than once in "
-            f"{1 / FALSE_MATCH:,.0f} checks.",
+            _match(camera, attempt.scope, foreign, mostly_foreign),
+            *([f"{UNTESTED} {SETTLE}"] if attempt.scope == "model" else []),
+            f"It scores {score}, and a match needs {threshold}: a level that another camera’s "
+            f"photo is modelled to reach less than once in {1 / FALSE_MATCH:,.0f} checks.",
             f"The picture is {description}.",
         ]
+        if len(attempt.hit.echoes) > 1:
+            lines.append(
+                f"The fingerprint lies in it {len(attempt.hit.echoes)} times, a few pixels apart, "
+                "as it does when a phone merges several frames."
+            )
+        if attempt.discount.shared >= 2:
+            lines.append(
+                f"A further {attempt.discount.shared:.0f} came from a pattern that other units "
+                "share, and was not counted."
+            )
         if examination.other_model:
             model = examination.subject.shot.model
             lines.append(
                 f"Its metadata names another model, “{model}”; metadata is easily changed."
             )
-        return *lines, counted(roc, attempt.score, high=True), SAME_SENSOR_ONLY
-    lines = _no_match(examination, camera)
-    if examination.basis in ("fingerprint_absent", "other_model", "should_have_shown"):
-        lines.append(counted(roc, attempt.score, high=False))
-    elif roc is None:
-        lines.append(counted(None, attempt.score, high=False))
-    return tuple(lines)
+        lines += counted(roc, attempt.score, high=True), SAME_SENSOR_ONLY
+    else:
+        lines = _no_match(examination, camera)
+        if examination.basis in ("fingerprint_absent", "other_model", "should_have_shown"):
+            lines.append(counted(roc, attempt.score, high=False))
+        elif roc is None:
+            lines.append(counted(None, attempt.score, high=False))
+    return *lines, *([] if attempt.sensor.profile.residual == LATEST else [_ENROLL_AGAIN])
 
 
-def _match(camera: str, foreign: int, mostly_foreign: bool) -> str:
+def _match(camera: str, scope: Scope, foreign: int, mostly_foreign: bool) -> str:
+    if scope == "model":
+        camera = f"this phone, or possibly another of its model ({camera})"
     if mostly_foreign:
         return (
-            f"Only part of this picture was shown to come from {camera}: the fingerprint was "
+            f"Only part of this picture was shown to be taken with {camera}: the fingerprint was "
             "not found in much of it, which may be warped, retouched or foreign."
         )
-    if not foreign:
-        return f"This photo was taken with {camera}: it carries that sensor’s fingerprint."
-    where = "one region lacks" if foreign == 1 else f"{foreign} regions lack"
-    return (
-        f"This photo was taken with {camera}, but {where} the fingerprint and may have been "
-        "pasted in, retouched or warped."
-    )
+    if foreign:
+        where = "one region lacks" if foreign == 1 else f"{foreign} regions lack"
+        return (
+            f"This photo was taken with {camera}, but {where} the fingerprint and may have been "
+            "pasted in, retouched or warped."
+        )
+    if scope == "model":
+        return f"This photo was taken with {camera}: trying a second one would settle which."
+    return f"This photo was taken with {camera}: it carries that sensor’s fingerprint."
+
+
+def _shared(attempt: Attempt, unknown: str) -> list[str]:
+    headline = f"{unknown}: it agrees with the references through a pattern that other units"
+    if attempt.holds:
+        return [
+            f"{headline} may share.",
+            SHARING.format(attempt.unsettled),
+            f"It scores {attempt.score:.1f}, and so might a photo from another of them.",
+            SETTLE,
+        ]
+    score, threshold = shown(attempt.score, attempt.threshold)
+    return [
+        f"{headline} share, and too little is left without it.",
+        f"It scores {attempt.hit.evidence.score:.1f} with that pattern and {score} without, and a "
+        f"match needs {threshold}.",
+        "More references of something bright and smooth, from this camera and from a second of "
+        "its model, may settle it.",
+    ]
 
 
 def _no_match(examination: Examination, camera: str) -> list[str]:
     attempt, shot = examination.attempt, examination.subject.shot
     unknown = f"We cannot tell whether {camera} took this photo"
+    score, threshold = shown(attempt.score, attempt.threshold)
     scores = (
-        f"It scores {attempt.score:.1f}; a genuine photo in this state should score about "
-        f"{attempt.expected:.0f}, and a match needs {attempt.hit.threshold:.1f}."
+        f"It scores {score}; a genuine photo in this state should score about "
+        f"{attempt.expected:.0f}, and a match needs {threshold}."
     )
     edited = [f"The file {examination.edited}, so it may not be an original."]
     if examination.other_model:
@@ -98,6 +157,8 @@ def _no_match(examination: Examination, camera: str) -> list[str]:
                 "the fingerprint whichever camera took it.",
                 "Enroll the camera from photos of other scenes, and check again.",
             ]
+        case "shared_pattern":
+            return _shared(attempt, unknown)
         case "fingerprint_absent":
             return [
                 f"This photo was not taken with {camera}: the file is a camera original, and "
@@ -112,7 +173,7 @@ def _no_match(examination: Examination, camera: str) -> list[str]:
                 "model, and does not show the fingerprint.",
                 f"Its metadata names “{shot.model}”, and the references name "
                 f"“{attempt.sensor.profile.model}”.",
-                f"It scores {attempt.score:.1f}, and a match needs {attempt.hit.threshold:.1f}.",
+                f"It scores {score}, and a match needs {threshold}.",
             ]
         case "should_have_shown":
             return [
@@ -131,7 +192,7 @@ def _no_match(examination: Examination, camera: str) -> list[str]:
             ]
         case "cut_short":
             return [f"{unknown}: time ran out before the search ended.", "Check it again."]
-        case "borderline" if attempt.score > attempt.hit.threshold:
+        case "borderline" if attempt.score > attempt.threshold:
             return [
                 f"{unknown}: it agrees with the fingerprint only along edges or in a few spots, as "
                 "a shared watermark, a shared view or a small pasted piece would.",

@@ -160,6 +160,8 @@ def _lines(answer: "Answer") -> Iterator[str]:
 
 
 def _finding_lines(finding: "Finding") -> Iterator[str]:
+    from sourceprint.findings import decimals
+
     yield f"{finding.verdict.upper()}: {finding.reasons[0]}"
     yield from finding.reasons[1:]
     if finding.rates:
@@ -167,13 +169,15 @@ def _finding_lines(finding: "Finding") -> Iterator[str]:
             f"Trials that scored this or less: {finding.tpr:.0%} of other cameras' (TPR) and "
             f"{finding.fpr:.0%} of genuine ones (FPR). Neither is the chance of a wrong verdict."
         )
-    yield f"Score {finding.score:.1f}, by {finding.method} version {finding.version}."
+    score = f"{finding.score:z.{decimals(finding.score, finding.threshold)}f}"
+    yield f"Score {score}, by {finding.method} version {finding.version}."
 
 
 def _identification_lines(found: "Identification") -> Iterator[str]:
     yield from found.reasons
     for each in found.candidates[:5]:
-        yield f"  {each.camera}: {each.verdict}, score {each.score:.1f}"
+        score = "one of its references" if each.score is None else f"score {each.score:.1f}"
+        yield f"  {each.camera}: {each.verdict}, {score}"
     if len(found.candidates) > 5:
         yield f"  and {len(found.candidates) - 5} more, which --json lists"
 

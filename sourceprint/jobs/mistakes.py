@@ -8,12 +8,11 @@ from sourceprint.errors import BadInputError
 from sourceprint.jobs.printers import twins_of
 from sourceprint.jobs.uploads import Upload, is_picture, listing
 from sourceprint.report.wording import count
-
-FEWEST_FOR_VGG16 = 8  # references, and others. The module that needs them imports torch
+from sourceprint.vgg import details
 
 
 def check_camera(photos: Sequence[Upload], others: Sequence[Upload], method: str) -> None:
-    fewest = FEWEST_FOR_VGG16 if method == "vgg16" else FEWEST_REFERENCES
+    fewest = details.FEWEST if method == "vgg16" else FEWEST_REFERENCES
     _require(photos, fewest, "reference photos")
     if method == "vgg16":
         _require(others, fewest, "photos from other cameras, under “More options”")

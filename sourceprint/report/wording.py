@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from sourceprint import findings
 from sourceprint.calibration import Rate
 from sourceprint.camera.selection import LEFT_OUT
 from sourceprint.findings import Basis, Candidate, Claim, Comparison, Finding, Identification
@@ -31,6 +32,19 @@ class Outcome(NamedTuple):
 _SAME_SENSOR = "This identifies the camera. It does not vouch for the scene or for any caption."
 _NO_EVIDENCE = "This is no evidence for the photo, and none against it."
 _NOT_A_FAKE = "It does not mean that the photo is fake, or say who took it."
+
+_SHARED = Outcome(
+    "Inconclusive",
+    "A pattern that other phones have too",
+    "neutral",
+    "Do not report this as a likely match: a photo from another unit of the model can look so too.",
+)
+_MODEL_ONLY = Outcome(
+    "Match",
+    "This phone, or possibly another of its model",
+    "match",
+    "No second phone of this model has been tried. This does not vouch for the scene or a caption.",
+)
 
 BASES: dict[Basis, Outcome] = {
     "fingerprint_found": Outcome("Match", "Fingerprint found", "match", _SAME_SENSOR),
@@ -63,6 +77,7 @@ BASES: dict[Basis, Outcome] = {
     "other_mode": Outcome(
         "Inconclusive", "A lens or mode that was never enrolled", "neutral", _NO_EVIDENCE
     ),
+    "shared_pattern": _SHARED,
     "is_reference": Outcome(
         "Inconclusive",
         "This is one of the references",
@@ -151,13 +166,19 @@ _CLAIMS = {
 
 
 def of_finding(finding: Finding) -> Outcome:
-    return _FOREIGN if finding.foreign_regions else BASES[finding.basis]
+    if finding.foreign_regions:
+        return _FOREIGN
+    return _MODEL_ONLY if finding.scope == "model" else BASES[finding.basis]
 
 
 def of_comparison(result: Comparison) -> Outcome:
     if result.same_exposure:
         caveat = "Copies of one photo always agree, so they say nothing about the camera."
         return Outcome("Inconclusive", "Two copies of one photo", "caution", caveat)
+    if result.shared_pattern:
+        return _SHARED
+    if result.scope == "model":
+        return _MODEL_ONLY._replace(summary="One phone, or possibly two of one model")
     if result.verdict == "match":
         caveat = "This links the two photos. It does not say whose camera that is."
         return Outcome("Match", "One sensor took both", "match", caveat)
@@ -256,10 +277,7 @@ def decimals(claim: Scored) -> int:
     A camera's have one and a printer's two, or more if the score would pass for its threshold.
     """
     fewest, most = (1, 2) if isinstance(claim, Finding | Candidate | Comparison) else (2, 6)
-    if claim.score is None or claim.threshold is None:
-        return fewest
-    score, threshold = claim.score, claim.threshold
-    return next((n for n in range(fewest, most) if round(score, n) != round(threshold, n)), most)
+    return findings.decimals(claim.score, claim.threshold, fewest, most)
 
 
 def score(value: float, claim: Scored) -> str:

@@ -17,12 +17,18 @@ class Parcel:
     command: Command
     cameras: tuple[tuple[Card, Arrays], ...]
     unsearched: tuple[str, ...]
+    relatives: tuple[tuple[Card, Arrays], ...] = ()
     software: str = __version__
 
     @classmethod
     def of(cls, question: Question) -> Self:
-        cameras = tuple((camera.card, dict(camera.arrays)) for camera in question.cameras)
-        return cls(question.command, cameras, tuple(question.unsearched))
+        # To identify, every camera is there already.
+        relatives = question.cameras[0].relatives() if question.command == "verify" else ()
+        cameras, others = (
+            tuple((each.card, dict(each.arrays)) for each in chosen)
+            for chosen in (question.cameras, relatives)
+        )
+        return cls(question.command, cameras, tuple(question.unsearched), others)
 
     def __getstate__(self) -> dict[str, object]:
         """Workers pass it to each other, and leave behind what they built from it."""
@@ -30,9 +36,10 @@ class Parcel:
 
     @cached_property
     def _question(self) -> Question:
-        return Question(
-            self.command, [models.build(*each) for each in self.cameras], self.unsearched
-        )
+        built = [models.build(*each) for each in self.cameras + self.relatives]
+        for each in built:
+            each.neighbours = built.copy
+        return Question(self.command, built[: len(self.cameras)], self.unsearched)
 
     def delivered(self) -> Self:
         """As a task's result, it is sent once and the scheduler can replace a lost copy."""

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 
 from filelock import FileLock
@@ -34,7 +35,7 @@ class Catalog:
 
     def index(self) -> Index:
         """The index, rebuilt from the cards and the log if it is lost or damaged."""
-        index = self._saved_index() or self._rebuilt_index()
+        index = self._whole_index()
         return Index.of(entry for entry in index.entries if entry.shared) if self.guest else index
 
     def entries(self) -> list[Entry]:
@@ -85,7 +86,9 @@ class Catalog:
 
     def load(self, entry: Entry, version: int | None = None) -> Model:
         """A version of the model, by default the active one."""
-        return self.open(self._path(entry, version).name)
+        model = self._read(entry, version)
+        model.neighbours = cache(partial(self.neighbours, entry.method))
+        return model
 
     def open(self, file_name: str) -> Model:
         """The model in one of the store's archives."""
@@ -96,6 +99,20 @@ class Catalog:
     def changes(self) -> list[Change]:
         """Who did what and when, newest first. A guest is shown none."""
         return [] if self.guest else disk.lines(Change, self._log_file)[::-1]
+
+    def _read(self, entry: Entry, version: int | None = None) -> Model:
+        return self.open(self._path(entry, version).name)
+
+    def neighbours(self, method: str) -> list[Model]:
+        """A method's active models, shared or not: a guest's answer must be as right as any."""
+        models = []
+        for entry in self._whole_index().entries:
+            with suppress(DamagedArchiveError):  # it is reported when it is asked for itself
+                models += [self._read(entry)] if entry.active and entry.method == method else []
+        return models
+
+    def _whole_index(self) -> Index:
+        return self._saved_index() or self._rebuilt_index()
 
     def _path(self, entry: Entry, version: int | None) -> Path:
         chosen = entry.active if version is None else version

@@ -35,7 +35,7 @@ class Outcome(Record):
 
     Attributes:
         predecessor: the version that was active before, if any.
-        objection: why that one stays active. None when the new version took over.
+        objection: why the new one is not in use. None when the new version took over.
     """
 
     name: str
@@ -48,7 +48,12 @@ class Outcome(Record):
     def summary(self) -> str:
         published = f"Published “{self.name}” version {self.version}"
         if self.objection:
-            return f"{published}; version {self.predecessor} stays active. {self.objection}"
+            kept = (
+                f"version {self.predecessor} stays active"
+                if self.predecessor
+                else "it is not in use"
+            )
+            return f"{published}; {kept}. {self.objection}"
         replaced = f" in place of version {self.predecessor}" if self.predecessor else ""
         return f"{published}, now active{replaced}."
 
@@ -197,10 +202,7 @@ class Store(Catalog):
                     f"Nothing was imported: this is version {copy} of “{entry.name}”, which is "
                     f"already here and {state}."
                 )
-            objection = None
-            if entry.active and not force:
-                with suppress(DamagedArchiveError):  # any whole version beats a damaged one
-                    objection = self.load(entry).objection_to(model)
+            objection = None if force else self._objection(entry, model)
             if copy:
                 card = self.card(self.activate(entry, copy))
             else:
@@ -212,6 +214,14 @@ class Store(Catalog):
             predecessor=entry.active,
             objection=objection,
         )
+
+    def _objection(self, entry: Entry, model: Model) -> str | None:
+        """Of the active version, or of another method's model of the same name."""
+        for each in self.active(entry.subject):
+            with suppress(DamagedArchiveError):  # any whole version beats a damaged one
+                if each.name == entry.name and (found := _objection(self.load(each), model)):
+                    return found
+        return None
 
     def _copy_of(self, entry: Entry, model: Model) -> int | None:
         """The whole version, if any, that is `model` under another number."""
@@ -290,6 +300,12 @@ class Store(Catalog):
             raise SourceprintError(
                 f"The model store could not be written: {error.strerror or error}."
             ) from error
+
+
+def _objection(active: Model, new: Model) -> str | None:
+    if active.card.method == new.card.method:
+        return active.objection_to(new)
+    return active.conflict_with(new) or new.conflict_with(active)
 
 
 def _account() -> str:

@@ -4,10 +4,12 @@ from typing import Literal, Self
 
 from pydantic import Field
 
+from sourceprint.camera.kinship import Others
 from sourceprint.errors import BadInputError
 from sourceprint.models import Card
 from sourceprint.records import Record
 
+FEWEST = 8  # references, and others: 5 to train on, 1 to validate and 2 to test
 PATCH_COUNTS = (1, 9, 25)
 ALL_OTHERS = "whole test photos"  # the conditions of its trials
 TWINS = "whole test photos, against other units of the model"
@@ -43,6 +45,15 @@ class Recipe(Record):
         return cls.model_validate(fields | ({"epochs": epochs} if epochs else {}))
 
 
+class SensorDetails(Record):
+    """Of the grain: the size of its photos, and how other units' grain stands to it."""
+
+    size: tuple[int, int]
+    purity: float
+    repeats: tuple[tuple[float, float], ...]
+    twins: Others | None
+
+
 class Details(Record):
     """One trained network.
 
@@ -52,6 +63,7 @@ class Details(Record):
         model: of the camera, as its references state it.
         layouts: of the references, which a probe of the same model must share to fit the trials.
         originals: whether the references were camera originals, as such a probe must then be.
+        sensor: what is known of the sensor's pattern. Archives of format 1 lack it.
     """
 
     recipe: Recipe
@@ -60,6 +72,7 @@ class Details(Record):
     model: str
     layouts: tuple[str, ...]
     originals: bool
+    sensor: SensorDetails | None = None
 
     @classmethod
     def of(cls, card: Card) -> Self:

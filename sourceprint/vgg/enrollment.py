@@ -1,5 +1,6 @@
 """From a camera's photos and other cameras' to a network with measured error rates."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -7,20 +8,23 @@ from pathlib import Path
 import numpy as np
 
 from sourceprint.calibration import Calibration, Trial
+from sourceprint.camera.geometry import turned
+from sourceprint.camera.kinship import Others, relate
 from sourceprint.camera.references import Reference, commonest_model
+from sourceprint.camera.residual import Noise
 from sourceprint.camera.selection import Selection
 from sourceprint.errors import BadInputError
 from sourceprint.models import Card, Source
 from sourceprint.networks import flattened
 from sourceprint.progress import Progress, silent
-from sourceprint.vgg import fitting, grain, weights, wording
-from sourceprint.vgg.details import ALL_OTHERS, TWINS, Details, Recipe
+from sourceprint.vgg import fitting, weights, wording
+from sourceprint.vgg.details import ALL_OTHERS, FEWEST, TWINS, Details, Recipe, SensorDetails
 from sourceprint.vgg.fitting import Features, Fitted
+from sourceprint.vgg.grain import Grain
 from sourceprint.vgg.model import NetworkCamera
 from sourceprint.vgg.network import photo_score
 from sourceprint.vgg.photos import Photo, layout, link_duplicates, read_all, split
 
-FEWEST = 8  # references, and others: 5 to train on, 1 to validate and 2 to test
 _OWN = ""  # the references' `Photo.camera`
 
 
@@ -73,14 +77,47 @@ def enroll(
     arrays = {"head": flattened(fitted.head), "marks": np.array([each.marks for each in own])}
     arrays |= {"backbone": flattened(fitted.tuned)} if fitted.tuned else {}
     camera = NetworkCamera(card, arrays)
+    agreeing = [each.file for each in own]
     if camera.match_above is not None:
-        arrays["grain"], strays = grain.learn([e.file for e in own], recipe.patches, progress)
-        selection.remarks += [
-            f"{each.name} lacks the other references’ sensor pattern, and may be another camera’s."
-            for each in strays
-        ]
+        agreeing = _one_sensor(agreeing, selection.remarks, progress)
+    sensor, planes = _sensor(agreeing, [each.file for each in foreign], model, recipe.patches)
+    arrays |= planes
+    details = details.model_copy(update={"sensor": sensor})
     remarks = (*selection.remarks, *wording.training(camera, own, foreign, fitted.epoch))
-    return NetworkCamera(card.model_copy(update={"remarks": remarks}), arrays)
+    update = {"remarks": remarks, "details": details.model_dump(mode="json")}
+    return NetworkCamera(card.model_copy(update=update), arrays)
+
+
+def _one_sensor(
+    references: list[Reference], remarks: list[str], progress: Progress
+) -> list[Reference]:
+    """Those that share a sensor pattern, laid as it lies. Each of the rest gets a remark."""
+    with ExitStack() as cleanup:
+        main = Selection(cleanup, progress).sensors([each.path for each in references])[0]
+    agreeing = {each.sha256 for each in main.references}
+    remarks += [
+        f"{each.name} lacks the other references’ sensor pattern, and may be another camera’s."
+        for each in references
+        if each.sha256 not in agreeing
+    ]
+    return main.references
+
+
+def _sensor(
+    references: list[Reference], others: list[Reference], model: str, count: int
+) -> tuple[SensorDetails | None, dict[str, Noise]]:
+    """The references' grain, and that of the model's other units."""
+    size = Counter(each.size for each in references).most_common(1)[0][0]
+    own = [each for each in references if turned(each.size, each.turn) == size]
+    twins = [each for each in others if each.size == size and each.shot.names(model)]
+    if len(own) < 2:
+        return None, {}
+    grain = Grain.of(own, count)
+    kin = relate(grain.unit(model), Grain.of(twins, count).unit(model)) if len(twins) > 1 else None
+    details = SensorDetails(
+        size=size, purity=grain.purity, repeats=grain.lags, twins=Others.of(kin) if kin else None
+    )
+    return details, {"grain": grain.pattern} | ({"twins": kin.fingerprint.full()} if kin else {})
 
 
 def _gather(
@@ -119,7 +156,7 @@ def _require(references: int, others: int, selection: Selection) -> None:
     if min(references, others) < FEWEST:
         need = (
             f"The VGG16 method needs at least {FEWEST} different reference photos and {FEWEST} "
-            f"from other cameras (--others), and has {references} and {others}."
+            f"from other cameras, and has {references} and {others}."
         )
         raise BadInputError(" ".join([need, *selection.remarks[:10]]))
 

@@ -1,40 +1,73 @@
 """The sensor's pattern within a network's patches, which a match must also show.
 
 A network can tell two units apart by the scenes or settings that each happened to shoot. It would
-then pass the twin in other scenes, or a third unit. The sensor's pattern would not.
+then pass the twin in other scenes, or a third unit. The sensor's pattern would not, once whatever
+the model's units share is taken from it.
 """
 
 from collections.abc import Sequence
-from contextlib import ExitStack
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
-from sourceprint.camera import residual
+from sourceprint.camera import repeats, residual, sharing
+from sourceprint.camera.estimate import as_noise, purity
 from sourceprint.camera.evidence import Evidence
-from sourceprint.camera.references import Reference, pattern_in
-from sourceprint.camera.residual import Noise
+from sourceprint.camera.geometry import Fingerprint
+from sourceprint.camera.kinship import Kin, Unit
+from sourceprint.camera.references import Reference, in_parallel, pattern_in
+from sourceprint.camera.repeats import Lag
+from sourceprint.camera.residual import Noise, Pixels
 from sourceprint.camera.search import FALSE_MATCH
-from sourceprint.camera.selection import Selection
 from sourceprint.images import Grey
-from sourceprint.progress import Progress
 from sourceprint.vgg import patches
 
-
-def learn(
-    references: Sequence[Reference], count: int, progress: Progress
-) -> tuple[Noise, list[Reference]]:
-    """The patches' patterns, one under another, and the references that do not share them."""
-    with ExitStack() as cleanup:
-        main = Selection(cleanup, progress).sensors([each.path for each in references])[0]
-    total = np.zeros((count * patches.SIDE, patches.SIDE), np.float32)
-    for each in main.references:
-        total += np.concatenate([pattern_in(patch) for patch in patches.cut(each.luma(), count)])
-    agreeing = {each.sha256 for each in main.references}
-    strays = [each for each in references if each.sha256 not in agreeing]
-    return residual.to_noise(total, 28 / max(float(total.std()), 1)), strays
+_MOST = 40  # photos that are read for it
 
 
-def shows(luma: Grey, pattern: Noise) -> bool:
-    cut = patches.cut(luma, len(pattern) // patches.SIDE)
-    evidence = Evidence.of(np.concatenate([residual.careful(each) for each in cut]), pattern)
-    return evidence.score > evidence.threshold(FALSE_MATCH, scale=1)
+class Grain(NamedTuple):
+    """The patches' patterns, one under another, and the lags at which the whole frame's repeats."""
+
+    pattern: Noise
+    purity: float
+    lags: tuple[Lag, ...]
+
+    @classmethod
+    def of(cls, photos: Sequence[Reference], count: int) -> Self:
+        """From two or more photos of one size."""
+        photos = photos[:_MOST]
+        halves = np.zeros((2, *photos[0].luma().shape), np.float32)
+        patterns = in_parallel(lambda each: pattern_in(each.luma()), photos, photos[0].size)
+        for index, pattern in enumerate(patterns):
+            halves[index % 2] += pattern
+        first, second = (stacked(half, count) for half in halves)
+        lags = repeats.lags_in(as_noise(halves.sum(axis=0)))
+        share = len(photos) // 2 / len(photos)
+        return cls(as_noise(first + second), purity(first, second, share), lags)
+
+    def unit(self, model: str) -> Unit:
+        return Unit(Fingerprint.of(self.pattern), self.purity, model)
+
+
+def stacked(plane: Pixels, count: int) -> Pixels:
+    return np.concatenate(patches.cut(plane, count))
+
+
+def reading(luma: Grey, grain: Grain, twin: Kin | None) -> Literal["own", "shared", "absent"]:
+    """Whether the photo shows the pattern, and beyond what other units would."""
+    noise, count = residual.careful(luma), len(grain.pattern) // patches.SIDE
+
+    def moved(lag: Lag) -> Evidence:
+        across, down = map(round, lag)
+        return Evidence.of(stacked(np.roll(noise, (down, across), (0, 1)), count), grain.pattern)
+
+    evidence = moved((0, 0))
+    threshold = evidence.threshold(FALSE_MATCH, scale=1)
+    if evidence.score <= threshold:
+        return "absent"
+    lags = grain.lags + repeats.lags_in(noise)
+    discounts = [sharing.for_repeats(repeats.shared_score(evidence, lags, moved))]
+    if twin and twin.relation in ("sharing", "same_sensor"):
+        against = Evidence.of(stacked(noise, count), twin.fingerprint.full())
+        discounts.append(sharing.for_kin(twin, against, threshold))
+    return "own" if evidence.score > threshold + sum(sharing.greatest(discounts)) else "shared"

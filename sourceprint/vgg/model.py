@@ -9,12 +9,16 @@ from numpy.typing import NDArray
 
 from sourceprint.calibration import Roc
 from sourceprint.camera import likeness
+from sourceprint.camera.geometry import Fingerprint
+from sourceprint.camera.kinship import Kin, relate
+from sourceprint.camera.model import Camera
 from sourceprint.camera.power import FALSE_ACCUSATION
 from sourceprint.camera.residual import Noise
 from sourceprint.camera.search import FALSE_MATCH
 from sourceprint.errors import DamagedArchiveError
 from sourceprint.models import Arrays, Card, Model
 from sourceprint.vgg.details import ALL_OTHERS, TWINS, Details
+from sourceprint.vgg.grain import Grain, stacked
 from sourceprint.vgg.patches import SIDE
 
 if TYPE_CHECKING:
@@ -37,9 +41,19 @@ class NetworkCamera(Model):
         return self._bytes("marks", (len(self.card.sources), likeness.MARKS))
 
     @cached_property
-    def grain(self) -> Noise:
-        """Held only by a model that can give a match."""
-        return self._bytes("grain", (self.details.recipe.patches * SIDE, SIDE))
+    def grain(self) -> Grain:
+        """In format 1, only a model that can give a match holds it."""
+        sensor, pattern = self.details.sensor, self._patches("grain")
+        return Grain(pattern, sensor.purity, sensor.repeats) if sensor else Grain(pattern, 0, ())
+
+    @cached_property
+    def twins(self) -> Kin | None:
+        """The grain of the other units of its model."""
+        known = self.details.sensor.twins if self.details.sensor else None
+        return known.with_fingerprint(Fingerprint.of(self._patches("twins"))) if known else None
+
+    def _patches(self, key: str) -> Noise:
+        return self._bytes(key, (self.details.recipe.patches * SIDE, SIDE))
 
     def _bytes(self, key: str, shape: tuple[int, int]) -> Noise:
         array = self.arrays.get(key)
@@ -97,9 +111,29 @@ class NetworkCamera(Model):
         head.to(device())
         return lambda patches: head(backbone(patches))
 
+    def conflict_with(self, other: Model) -> str | None:
+        model, sensor, count = self.details.model, self.details.sensor, self.details.recipe.patches
+        theirs = None
+        if isinstance(other, Camera):
+            unit = other.sensors[0].unit
+            if model and unit.model and model.casefold() != unit.model.casefold():
+                return (
+                    "Its references come from another camera model than this name’s other method."
+                )
+            if sensor and sensor.size == unit.fingerprint.size:
+                theirs = Grain(stacked(unit.fingerprint.full(), count), unit.purity, ())
+        elif isinstance(other, NetworkCamera) and other.details.sensor and sensor:
+            theirs = other.grain if other.details.sensor.size == sensor.size else None
+        if theirs and theirs.pattern.shape == self.grain.pattern.shape:
+            apart = relate(self.grain.unit(model), theirs.unit(model)).relation == "apart"
+            return "Its references come from a different sensor." if apart else None
+        return None
+
     def objection_to(self, successor: Self) -> str | None:
         if successor.details.model.casefold() != self.details.model.casefold():
             return "Its references come from a different camera model."
+        if conflict := self.conflict_with(successor):
+            return conflict
         if self.match_above is not None and successor.match_above is None:
             return "It does not tell this camera from other units of its model."
         before, after = (each.roc.auc if each.roc else 0 for each in (self, successor))

@@ -1,12 +1,13 @@
 """Where a photo's patches lie."""
 
+from typing import cast
+
 import numpy as np
-from numpy.typing import NDArray
 
 from sourceprint.camera.geometry import Size
 from sourceprint.findings import Box
 from sourceprint.images import Picture
-from sourceprint.orientation import orient_points
+from sourceprint.orientation import Pixels, orient_points
 
 SIDE = 224
 _BLOCK = 16  # patches start on JPEG's grid, so that its blocks look the same in all of them
@@ -15,10 +16,10 @@ _BLOCK = 16  # patches start on JPEG's grid, so that its blocks look the same in
 _CELLS = sorted(np.ndindex(5, 5), key=lambda at: (at != (2, 2), at[0] % 2 + at[1] % 2 > 0))
 
 
-def cut(stored: NDArray[np.uint8], count: int) -> NDArray[np.uint8]:
+def cut(stored: Pixels, count: int) -> Pixels:
     """Patches × rows × columns × 3, from pixels that no orientation tag has turned."""
     corners = _corners((stored.shape[1], stored.shape[0]), count)
-    return np.stack([stored[y : y + SIDE, x : x + SIDE] for x, y in corners])
+    return cast(Pixels, np.stack([stored[y : y + SIDE, x : x + SIDE] for x, y in corners]))
 
 
 def boxes(picture: Picture, count: int) -> list[Box]:

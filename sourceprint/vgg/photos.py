@@ -84,7 +84,7 @@ def layout(size: tuple[int, int], shot: Shot) -> str:
 def marks_of(luma: Grey) -> Noise:
     """What recognises a copy of a picture. No picture can be made from it."""
     square = cv2.resize(luma, (_SQUARE, _SQUARE), interpolation=cv2.INTER_AREA)
-    return likeness.marks(likeness.whole(np.asarray(square, np.uint8)))
+    return likeness.marks(likeness.View.of(np.asarray(square, np.uint8)).details())
 
 
 def same_exposure(first: Noise, second: Noise) -> NDArray[np.bool_]:

@@ -4,12 +4,14 @@ import cv2
 import numpy as np
 
 from sourceprint.calibration import decide
+from sourceprint.camera import pipelines
 from sourceprint.camera import wording as camera_wording
+from sourceprint.camera.geometry import size_of
 from sourceprint.camera.metadata import Shot
 from sourceprint.camera.probe import Probe
 from sourceprint.camera.residual import Noise
 from sourceprint.findings import Basis, Finding, Patch
-from sourceprint.images import Picture
+from sourceprint.images import Grey, Picture
 from sourceprint.vgg import grain, patches, wording
 from sourceprint.vgg.details import Details
 from sourceprint.vgg.model import NetworkCamera
@@ -42,11 +44,14 @@ def verify(camera: NetworkCamera, picture: Picture, *, deadline: float | None = 
         # A new scene can lower a genuine photo's score, so the file must bear the network out.
         mismatch_below=camera.mismatch_below if other_model and not edited else None,
     )
-    if verdict == "match" and not grain.shows(luma, camera.grain):
+    pattern = _pattern(camera, luma) if verdict == "match" else None
+    if pattern in ("absent", "shared"):
         verdict = "inconclusive"
     basis: Basis
     if reference:
         verdict, basis = "inconclusive", "is_reference"
+    elif pattern == "shared":
+        basis = "shared_pattern"
     elif edited:
         basis = "not_an_original"
     elif verdict == "inconclusive":
@@ -64,6 +69,7 @@ def verify(camera: NetworkCamera, picture: Picture, *, deadline: float | None = 
         expected_score=round(float(np.median(camera.roc.genuine.scores)), 2) if camera.roc else 0,
         threshold=camera.match_above,
         roc=roc,
+        scope="device" if verdict == "match" else None,
         size=picture.size,
         patches=tuple(
             Patch(
@@ -74,6 +80,14 @@ def verify(camera: NetworkCamera, picture: Picture, *, deadline: float | None = 
             for box, each in zip(patches.boxes(picture, count), scores, strict=True)
         ),
     )
+
+
+def _pattern(camera: NetworkCamera, luma: Grey) -> str:
+    """What the patches show of the sensor's pattern. One known to be shared needs a twin's."""
+    found = grain.reading(luma, camera.grain, camera.twins)
+    known = pipelines.known_sharing(camera.details.model, size_of(luma), resized=False)
+    tried = camera.twins and camera.twins.is_second_unit
+    return "shared" if found == "own" and known and not tried else found
 
 
 def _unlike_the_trials(details: Details, shot: Shot, size: tuple[int, int]) -> str | None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sourceprint.calibration import Roc
 from sourceprint.camera.metadata import Shot
 from sourceprint.camera.wording import ASK, SAME_SENSOR_ONLY, called, counted
-from sourceprint.findings import Basis
+from sourceprint.findings import Basis, decimals
 from sourceprint.vgg.model import NetworkCamera
 from sourceprint.vgg.photos import SHARES, Photo
 
@@ -25,7 +25,7 @@ def reasons(
     name, count = called(camera.card), camera.details.recipe.patches
     unsure = f"We cannot tell whether {name} took this photo"
     scored = (
-        f"It scores {score:.1f}"
+        f"It scores {score:z.{decimals(score, camera.match_above)}f}"
         f"{f', the lowest of its {count} patches' if count > 1 else ' on its central patch'}: "
         "above 0, a patch is more like the references than like the other cameras in training."
     )
@@ -41,6 +41,13 @@ def reasons(
                 scored,
                 "Resizing or saving again changes that score, so no measured rate applies.",
                 ASK,
+            )
+        case "shared_pattern":
+            return (
+                f"{unsure}: its patches agree with the references through a pattern that other "
+                "units of the model may share.",
+                scored,
+                _FINGERPRINT,
             )
         case "told_from_twins":
             return (

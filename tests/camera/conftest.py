@@ -10,7 +10,7 @@ SIZE = (768, 512)
 @pytest.fixture(scope="session")
 def unit():
     """`unit(seed)` is a small simulated sensor. Different seeds are twins."""
-    return lambda seed, size=SIZE, **options: Sensor(seed, size, unevenness=0.012, **options)
+    return lambda seed, size=SIZE, **options: Sensor(seed, size, **{"unevenness": 0.012} | options)
 
 
 @pytest.fixture(scope="session")

@@ -135,3 +135,26 @@ def test_too_many_references_are_refused_unread(tmp_path):
 def test_nothing_is_left_on_disk(home, own, tmp_path):
     enroll("Ana", [folder_of(tmp_path / "photos", own[:5])])
     assert [path for path in home.rglob("*") if path.is_file()] == []
+
+
+def test_faint_references_enroll_as_weak(enrolled, unit):
+    phone = unit(1, make="Acme", model="Acme 12", unevenness=0.0009)
+    copies = [saved(resized(opened(each), 500), quality=50) for each in shots(unit(1), 8)]
+    for references in (shots(phone, 8), copies):
+        camera = enrolled(references)
+        assert kept(camera) == list(range(8))
+        assert (
+            "is weak" in camera.card.remarks[-1] and "bright and smooth" in camera.card.remarks[-1]
+        )
+
+
+def test_a_phones_faint_photo_is_kept_and_counts_for_little(enrolled, unit):
+    clear, faint = (unit(1, make="Acme", unevenness=each) for each in (0.004, 0))
+    camera = enrolled(shots(clear, 7) + shots(faint, 1, first=300))
+    assert "too faint to confirm" in remark_on(camera, "07.jpg")
+
+
+def test_noise_that_two_dark_photos_share_is_no_shared_scene(enrolled, unit):
+    dark = unit(1, unevenness=0.07)
+    camera = enrolled(shots(unit(1), 6) + shots(dark, 1, first=300))
+    assert verify(camera, Picture(dark.photograph(shot=9))).verdict == "match"

@@ -64,14 +64,14 @@ def test_an_original_that_stabilisation_moved_still_matches(camera, genuine):
     assert verify(camera, Picture(as_camera_saves(moved, genuine))).verdict == "match"
 
 
-def test_an_original_that_the_camera_bent_is_matched_in_its_middle(enrolled, unit):
+def test_an_original_that_the_camera_bent_is_matched_whole(enrolled, unit):
     camera = enrolled(unit(1, (1280, 896), focal_length=50).photograph(shot=n) for n in range(5))
     original = unit(1, (1280, 896), focal_length=16).photograph(shot=9)
     lens = np.array([[780, 0, 640], [0, 780, 448], [0, 0, 1.0]])
     bent = cv2.undistort(np.asarray(opened(original)), lens, np.array([-0.15, 0, 0, 0]))
     finding = verify(camera, Picture(as_camera_saves(Image.fromarray(bent), original)))
-    assert finding.verdict == "match"
-    assert finding.reasons[0].startswith("Only part")
+    assert (finding.verdict, finding.foreign_regions) == ("match", ())
+    assert "lens correction" in finding.placement.description
 
 
 def test_a_thumbnail_is_too_degraded_and_has_no_rate(camera, genuine):

@@ -80,7 +80,7 @@ def test_bad_archives_are_refused_by_name_and_leave_nothing(store, exported):
         (repacked(exported, array("extra", 1)), "is damaged"),
         (repacked(exported, array("../up", 1) | {"arrays.json": inventory}), "is damaged"),
         (repacked(exported, card_with(exported, name="a/b")), "is damaged"),
-        (repacked(exported, card_with(exported, format_version=2)), "was made by a newer"),
+        (repacked(exported, card_with(exported, format_version=3)), "was made by a newer"),
         (repacked(exported, card_with(exported, method="future")), "was made by a newer"),
     ]
     for data, cause in cases:

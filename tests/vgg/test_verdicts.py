@@ -1,10 +1,14 @@
 import numpy as np
 import pytest
 from networks import shot, shots
-from photos import as_camera_saves, opened, picture, resized, saved
+from photos import as_camera_saves, folder_of, opened, picture, resized, saved
 from PIL import Image, ImageOps
 
+from sourceprint.camera.enrollment import enroll as enroll_fingerprint
+from sourceprint.camera.kinship import relate
 from sourceprint.camera.lineup import Lineup
+from sourceprint.camera.references import Reference
+from sourceprint.camera.simulation import Sensor
 from sourceprint.errors import BadInputError
 from sourceprint.images import Picture
 from sourceprint.models import verify
@@ -12,6 +16,7 @@ from sourceprint.store import Store
 from sourceprint.vgg import weights
 from sourceprint.vgg.details import Recipe
 from sourceprint.vgg.enrollment import enroll
+from sourceprint.vgg.grain import Grain, reading
 
 OWN_MODEL = "Simulated plain"
 
@@ -98,6 +103,34 @@ def test_a_match_needs_a_twin_that_was_told_apart(learn):
     ):
         found = verify(camera, Picture(edited))
         assert (found.verdict, found.basis, found.roc) == ("inconclusive", "not_an_original", None)
+
+
+def test_another_devices_network_does_not_take_a_cameras_name(small, tmp_path):
+    for seed, objection in ((1, None), (9, "Its references come from a different sensor.")):
+        store = Store(tmp_path / f"home-{seed}")
+        store.offer(enroll_fingerprint("desk", [shots(tmp_path / str(seed), seed, 6)]))
+        assert store.offer(small).objection == objection
+        assert len(store.active("camera")) == (1 if objection else 2)
+
+
+@pytest.mark.parametrize("period", [100, 352 * 480], ids=["repeating", "unrepeated"])
+def test_a_models_pattern_is_not_the_sensors(tmp_path, period):
+    software = np.random.default_rng(0).normal(0, 1.2, (352, 480))
+    software = software[:, np.arange(480) % period]
+    own, twin, third = (
+        Sensor(n, (480, 352), unevenness=0.015, software_noise=software) for n in (1, 2, 3)
+    )
+
+    def grain_of(sensor):
+        folder = folder_of(
+            tmp_path / str(id(sensor)), (sensor.photograph(shot=n) for n in range(8))
+        )
+        return Grain.of([Reference.read(str(path), path.name) for path in folder.iterdir()], 9)
+
+    grain = grain_of(own)
+    kin = None if period == 100 else relate(grain.unit("one"), grain_of(twin).unit("one"))
+    lumas = (Picture(each.photograph(shot=50)).stored_luma() for each in (own, third))
+    assert [reading(luma, grain, kin) for luma in lumas] == ["own", "shared"]
 
 
 def test_a_mismatch_needs_trials_and_an_original_of_another_model(learn):

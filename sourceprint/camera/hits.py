@@ -1,0 +1,96 @@
+"""A probe's evidence in one geometry."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sourceprint.camera import echoes
+from sourceprint.camera.calm import calm_blocks
+from sourceprint.camera.echoes import Echo
+from sourceprint.camera.evidence import Evidence, block_sums, z_scores
+from sourceprint.camera.geometry import Fingerprint, Geometry, Size, size_of
+from sourceprint.camera.probe import Probe
+from sourceprint.camera.repeats import Lag
+from sourceprint.camera.residual import Noise, Plane
+
+
+@dataclass(frozen=True)
+class Hit:
+    """
+    Attributes:
+        residual: the probe's, with any `echoes` gathered onto the geometry.
+        chance: of a false match, that this geometry may spend.
+        quick: whether the residual is the quick one.
+    """
+
+    probe: Probe
+    fingerprint: Fingerprint
+    geometry: Geometry
+    residual: Noise
+    chance: float
+    quick: bool = False
+    echoes: tuple[Echo, ...] = ()
+
+    @property
+    def measured(self) -> Size:
+        return size_of(self.residual)
+
+    @property
+    def pattern(self) -> Noise:
+        """The fingerprint on the residual's pixels."""
+        return self.fingerprint.seen(self.geometry, self.measured)
+
+    @cached_property
+    def blocks(self) -> Plane:
+        return block_sums(self.residual, self.pattern)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return Evidence.from_blocks(self.blocks)
+
+    @cached_property
+    def threshold(self) -> float:
+        return self.evidence.threshold(self.chance, max(self.measured) / self.geometry.longest)
+
+    @cached_property
+    def found(self) -> bool:
+        """Whether the score is high, and spread over the picture as a sensor's pattern is."""
+        score = self.evidence.score
+        if score <= self.threshold or self.evidence.is_local():
+            return False
+        weights = np.kron(self.evidence.variances, np.full((4, 4), 1 / 16)).astype(np.float32)
+        calm = calm_blocks(self.probe.luma, self.measured, weights)
+        return bool(z_scores(self.blocks[calm].sum(), weights[calm].sum()) > 0.45 * score)
+
+    @property
+    def scale(self) -> float:
+        """Probe pixels per sensor pixel."""
+        return max(self.probe.size) / self.geometry.longest
+
+    def against(self, fingerprint: Fingerprint, lag: Lag = (0, 0)) -> Evidence:
+        """The same residual against another fingerprint, or against one some pixels away."""
+        return Evidence.of(
+            self.residual, fingerprint.seen(self.geometry.moved(*lag, 0), self.measured)
+        )
+
+    def echoed(self, chance: float) -> "Hit | None":
+        """The hit with all its echoes, if any is not in place. Their search may spend `chance`."""
+        found = echoes.find(self.residual, self.pattern)
+        if not any(each.warp.coefficients for each in found):
+            return None
+        residual = echoes.gathered(self.residual, found)
+        chance *= echoes.chance(found)
+        return Hit(self.probe, self.fingerprint, self.geometry, residual, chance, self.quick, found)
+
+
+def best(hits: Iterable[Hit]) -> Hit | None:
+    """The first hit that finds the fingerprint, or else the highest."""
+    highest = None
+    for hit in hits:
+        if hit.found:
+            return hit
+        if highest is None or hit.evidence.score > highest.evidence.score:
+            highest = hit
+    return highest

@@ -1,0 +1,80 @@
+"""Telling a reference that is faint or displaced from one that another sensor took."""
+
+from typing import NamedTuple
+
+from sourceprint.camera import echoes, pipelines
+from sourceprint.camera.alignment import Comparer
+from sourceprint.camera.grouping import Grouping, Outlier
+from sourceprint.camera.power import chance_so_low, rules_out
+from sourceprint.camera.references import Reference, Spool, commonest_model, in_parallel
+from sourceprint.orientation import compose, swaps_axes
+
+_SHARED = 0.15  # agreement under this share of what was expected is what twins have in common
+_OWN_PATTERN = 1 / 50  # the risk in leaving out photos that show a pattern among themselves
+
+
+class Members(NamedTuple):
+    """`own` are the main sensor's, and each of `strays` is a group that is shown not to be."""
+
+    own: list[Reference]
+    strays: list[list[Reference]]
+
+
+def settle(spool: Spool, grouping: Grouping) -> Members:
+    """Search each photo outside the main group for its pattern, and keep it unless ruled out."""
+    main = grouping.main
+    if not grouping.outliers:
+        return Members(main, [])
+    outside = [each for outlier in grouping.outliers for each in outlier.references]
+    scores = _best_turns(spool, outside, Comparer(spool, main, grouping.same_view))
+    own, strays, faint = list(main), [], []
+    for outlier in grouping.outliers:
+        members = outlier.references
+        needed = _SHARED * outlier.expected / len(members) ** 0.5
+        found = [each for each in members if scores[each] > needed]
+        if 2 * len(found) < len(members) and _is_another_sensor(outlier, main):
+            strays.append(members)
+        else:
+            own += members
+            faint += [each for each in members if each not in found]
+    if faint:  # all together may now show which way up these lie
+        _best_turns(spool, faint, Comparer(spool, own, grouping.same_view))
+    return Members(sorted(own, key=spool.references.index), strays)
+
+
+def _best_turns(
+    spool: Spool, references: list[Reference], comparer: Comparer
+) -> dict[Reference, float]:
+    """Give each a half turn if it then agrees. Returns what each scores where it was not tried yet.
+
+    In place they were judged by their calm parts, which no watermark can sway.
+    """
+
+    def best(reference: Reference) -> tuple[bool, float]:
+        upright = comparer.agreement(reference)
+        if upright is None or upright.echoes:
+            return False, echoes.together(upright.displaced) if upright else 0
+        turned = comparer.agreement(reference, half_turned=True) or upright
+        # Nothing says which way a photo on its side was turned, so the fainter sign decides.
+        guess = swaps_axes(reference.turn) and turned.score > upright.score
+        return bool(turned.echoes or guess), turned.score if turned.echoes else 0
+
+    found = dict(zip(references, list(in_parallel(best, references, spool.size)), strict=True))
+    for reference, (turn, _) in found.items():
+        reference.turn = compose(reference.turn, 3 if turn else 1)
+    return {reference: score for reference, (_, score) in found.items()}
+
+
+def _is_another_sensor(outlier: Outlier, main: list[Reference]) -> bool:
+    model, first = commonest_model(main), outlier.references[0]
+    lenses = [each.shot.lens for each in main if each.shot.lens.focal]
+    if first.shot.names_another_model_than(model):
+        return True
+    if lenses and first.shot.lens.focal and not any(map(first.shot.lens.same_optics, lenses)):
+        return True
+    if pipelines.known_sharing(model, first.size, resized=bool(first.shot.edited)):
+        return False  # its modes' patterns part one phone's photos as two sensors would
+    score = outlier.score - _SHARED * outlier.expected / 2
+    if len(outlier.references) > 1:
+        return chance_so_low(score, outlier.expected) < _OWN_PATTERN
+    return rules_out(score, outlier.expected, merged=not first.shot.single_frame)

@@ -1,0 +1,58 @@
+"""What photos given as other cameras' say about the pattern that a sensor shares with them."""
+
+import math
+from contextlib import closing
+from typing import NamedTuple
+
+from sourceprint.camera.estimate import Estimate
+from sourceprint.camera.evidence import Evidence
+from sourceprint.camera.geometry import oriented
+from sourceprint.camera.kinship import Kin, Unit, relate
+from sourceprint.camera.references import Reference, Spool, commonest_model
+from sourceprint.orientation import compose
+
+_MOST = 30  # photos that are read for it
+_CARRIES = 4  # the z-score at which a photo shows some of the sensor's pattern
+
+
+class Outsiders(NamedTuple):
+    """`kin` stands for them all, except `own`, which the sensor itself took."""
+
+    kin: Kin | None
+    own: list[Reference]
+
+
+def relate_photos(own: Unit, references: int, photos: list[Reference]) -> Outsiders:
+    """`references` counts those behind `own`. Only photos of the sensor's size can share."""
+    size, pattern = own.fingerprint.size, own.fingerprint.full()
+    alike = [each for each in photos if sorted(each.size) == sorted(size)]
+    alike.sort(key=lambda each: not each.shot.names(own.model))
+    with closing(Spool(size)) as spool:
+        list(spool.add_all(alike[:_MOST]))  # the trials report those that cannot be read
+        carriers = []
+        for each in spool.references:
+            laid = (oriented(spool.pattern(each), turn) for turn in (1, 3))
+            upright, turned = (Evidence.of(noise, pattern).score for noise in laid)
+            if max(upright, turned) > _CARRIES:
+                each.turn = compose(each.turn, 3 if turned > upright else 1)
+                carriers.append(each)
+        kin = _pooled(own, references, spool, carriers)
+        if kin and kin.relation == "sharing":
+            return Outsiders(kin, [])
+        mine = carriers if kin and kin.relation == "same_sensor" else []
+        twins = [e for e in spool.references if e.shot.names(own.model) and e not in mine]
+        return Outsiders(_pooled(own, references, spool, twins), mine)
+
+
+def _pooled(own: Unit, references: int, spool: Spool, photos: list[Reference]) -> Kin | None:
+    """They may be of one unit or several, and fainter than the references: each doubt cancels."""
+    if not photos:
+        return None
+    estimate = Estimate(spool, dict.fromkeys(photos, 1), {})
+    one = own.purity / (references - (references - 1) * own.purity)
+    alike = len(photos) * one / (1 + (len(photos) - 1) * one)
+    measured = max(estimate.purity, alike / 4) if len(photos) > 1 else alike / 2
+    kin = relate(own, Unit(estimate.fingerprint(), max(alike, measured), commonest_model(photos)))
+    if len(photos) == 1 and kin.twin and kin.overlap > 0.5:  # one photo's strength varies widely
+        return kin._replace(relation="same_sensor")
+    return kin._replace(ratio=math.sqrt(own.purity / max(min(alike, measured), 1e-6)))
