@@ -1,10 +1,12 @@
 """Verdicts on real cameras' originals and edited copies, with prnu-python beside them.
 
-Run as `python -m benchmarks.camera DATA [--peer CLONE] [--cache DIR] [ROW...]`.
+Each trial's result goes to standard error.
+Run as `python -m benchmarks.camera DATA [--set SET] [--peer CLONE] [--cache DIR] [ROW...]`.
 """
 
 import argparse
 import os
+import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,37 +17,48 @@ import numpy as np
 from PIL import Image
 from sklearn.metrics import roc_auc_score
 
-from sourceprint.calibration import Rate
-from sourceprint.camera.verification import verify
+from sourceprint.camera.subject import Subject
+from sourceprint.camera.verification import verify, verify_decoded
 from sourceprint.findings import Finding
 from sourceprint.images import Picture
-from sourceprint.orientation import inverse, orient
+from sourceprint.orientation import compose, inverse, orient
 from sourceprint.parallel import cores, in_order
 from sourceprint.store import Store
 
-from . import camera_checks
-from .devices import Device, devices, stored_colour
+from . import camera_checks, camera_handling, camera_tail
+from .camera_checks import Check, Lines, share
+from .devices import SETS, Device, devices
 from .edits import EDITS, Edited
-from .peer import MATCH_PCE, Peer, Plane
+from .peer import MATCH_PCE, Colour, Peer, Plane
 
-ROWS = ["original", *EDITS, "zoomed", "zoomed-stripped", "pasted", "strays", "null"]
+CHECKS: dict[str, Check] = camera_checks.CHECKS | camera_handling.CHECKS | camera_tail.CHECKS
+ROWS = ["original", *EDITS, "zoomed", "zoomed-stripped", *CHECKS]
 _PEER_ROWS = ("original", "shrunk", "cropped", "cropped-shrunk", "thumbnail")
 
 
 @dataclass(frozen=True)
 class Trial:
-    genuine: bool
-    twin: bool
+    """`pce` is the peer's score, for a genuine probe."""
+
+    owner: Device
+    claimed: Device
+    file: str
     finding: Finding
     pce: float | None
+
+    @property
+    def genuine(self) -> bool:
+        return self.owner == self.claimed
 
 
 class Bench:
     def __init__(
-        self, data: Path, store: Store, peer: Peer | None, every: int, others: int
+        self, chosen: list[Device], store: Store, peer: Peer | None, every: int, others: int
     ) -> None:
-        self.devices = devices(data)
-        self.cameras = {device: device.camera(store) for device in self.devices}
+        self.devices = chosen
+        found = {device: device.camera(store) for device in chosen if device.files("enroll")}
+        self.cameras = {device: camera for device, camera in found.items() if camera}
+        self.refused = [device for device in found if device not in self.cameras]
         self._peer = peer
         self._every, self._others_every = every, others
         self._peer_fingerprint = lru_cache(4)(self._enrolled_by_peer)
@@ -67,92 +80,125 @@ class Bench:
         else:
             edit = EDITS.get(row, camera_checks.stripped)
             edited = edit(Image.fromarray(source.rgb()), np.random.default_rng(index))
-        scores = self._peer_scores(row, owner, source, edited)
-        for device in [owner, *self._others(row, index, owner)]:
-            finding = verify(self.cameras[device], Picture(edited.data))
-            twin = device.is_twin_of(owner)
-            yield Trial(device == owner, twin, finding, scores.get(device))
+        subject = Subject(Picture(edited.data))
+        for device in [owner] * (owner in self.cameras) + self._others(row, index, owner):
+            finding = verify_decoded(self.cameras[device], subject)
+            pce = self._peer_score(row, owner, source, edited) if device == owner else None
+            trial = Trial(owner, device, path.name, finding, pce)
+            print(row, *_described(trial), file=sys.stderr, flush=True)
+            yield trial
 
     def _others(self, row: str, index: int, owner: Device) -> list[Device]:
         """For an original, every camera. A copy costs a search, so it meets one: a twin if any."""
-        others = [device for device in self.devices if device != owner]
+        others = [device for device in self.cameras if device != owner]
+        if index % self._others_every:
+            return []
         if row == "original":
             return others
-        twins = [device for device in others if device.is_twin_of(owner)]
-        chosen = twins or [others[index % len(others)]]
-        return [] if index % self._others_every else chosen
+        chosen = [device for device in others if device.is_twin_of(owner)] or others
+        return [chosen[index % len(chosen)]]
 
-    def _peer_scores(
-        self, row: str, owner: Device, source: Picture, edited: Edited
-    ) -> dict[Device, float]:
-        """Given the true turn and scale. Originals also meet every camera of their size."""
+    def _peer_score(self, row: str, owner: Device, source: Picture, edited: Edited) -> float | None:
+        """Given the true turn and scale."""
         if self._peer is None or row not in _PEER_ROWS:
-            return {}
-        # A turn that was baked into the pixels is known only from the match of the original.
-        placement = verify(self.cameras[owner], source).placement
-        shown = placement.orientation if placement else source.orientation
-        pixels = orient(Picture(edited.data).rgb(), inverse(shown))
-        residual = self._peer.residual(np.ascontiguousarray(pixels))
-        size = self.cameras[owner].sensors[0].profile.size
-        alike = [d for d, camera in self.cameras.items() if camera.sensors[0].profile.size == size]
-        return {
-            device: self._peer.pce(self._peer_fingerprint(device), residual, edited.scale)
-            for device in (alike if row == "original" else [owner])
-        }
+            return None
+        shown, fingerprint = Picture(edited.data).rgb(), self._peer_fingerprint(owner)
+        return max(
+            self._peer.score(fingerprint, _turned_back(shown, turn), edited.scale)
+            for turn in self._turns(owner, source)
+        )
+
+    def _turns(self, owner: Device, source: Picture) -> list[int]:
+        """What may have turned the sensor's picture. If it was baked in, only a match tells."""
+        camera = self.cameras[owner]
+        if placement := verify(camera, source).placement:
+            return [placement.orientation]
+        size = camera.sensors[0].profile.size
+        as_stored = (source.stored_size[0] > source.stored_size[1]) == (size[0] > size[1])
+        return (
+            [source.orientation] if as_stored else [compose(t, source.orientation) for t in (6, 8)]
+        )
 
     def _enrolled_by_peer(self, device: Device) -> Plane:
         assert self._peer is not None
-        return self._peer.fingerprint([stored_colour(path) for path in device.files("enroll")])
+        pictures = map(Picture.read, device.files("enroll"))
+        laid = [_turned_back(each.rgb(), self._turns(device, each)[0]) for each in pictures]
+        return self._peer.fingerprint(laid)
 
 
-def share(flags: list[bool]) -> str:
-    if not flags:
-        return "no trials"
-    rate = Rate.of(sum(flags), len(flags))
-    return f"{rate.count} of {rate.trials} ({rate.value:.1%}; {rate.low:.1%} to {rate.high:.1%})"
+def _turned_back(shown: Colour, orientation: int) -> Colour:
+    return np.ascontiguousarray(orient(shown, inverse(orientation)))
 
 
-def summary(trials: list[Trial]) -> Iterator[tuple[str, str]]:
-    genuine = [each.finding for each in trials if each.genuine]
-    yield "genuine matched", share([each.verdict == "match" for each in genuine])
-    yield "false accusations", share([each.verdict == "mismatch" for each in genuine])
-    yield "genuine with a region flagged", share([bool(each.foreign_regions) for each in genuine])
+def _described(trial: Trial) -> list[object]:
+    found = trial.finding
+    scores = found.score, found.expected_score, found.coverage, len(found.foreign_regions)
+    return [trial.owner.name, trial.file, trial.claimed.name, found.basis, *scores, trial.pce]
+
+
+def summary(bench: Bench, trials: list[Trial]) -> Lines:
+    """Cameras whose pipeline is known to share a pattern give no match alone, and stand apart."""
+    yield "refused to enroll", ", ".join(each.name for each in bench.refused) or "none"
+    apart = {d for d, camera in bench.cameras.items() if camera.sensors[0].profile.known_sharing}
+    own = [each for each in trials if each.genuine]
+    counted = [each for each in own if each.owner not in apart]
+    matches = [each.finding for each in counted if each.finding.verdict == "match"]
+    yield "genuine matched", share([each.finding.verdict == "match" for each in counted])
+    yield (
+        "known to share: matched",
+        share([e.finding.verdict == "match" for e in own if e.owner in apart]),
+    )
+    yield "false accusations", share([each.finding.verdict == "mismatch" for each in own])
+    yield "matches with a region flagged", share([bool(each.foreign_regions) for each in matches])
+    yield "matches of device scope", share([each.scope == "device" for each in matches])
+    if clear := [each.coverage for each in matches if each.score > 30]:
+        yield "median coverage above 30", f"{np.median(clear):.2f}"
     for label, twin in (("other models", False), ("twins", True)):
-        others = [each.finding for each in trials if not each.genuine and each.twin == twin]
+        others = [
+            e.finding for e in trials if not e.genuine and e.claimed.is_twin_of(e.owner) == twin
+        ]
         yield f"{label}: false matches", share([each.verdict == "match" for each in others])
         yield f"{label}: mismatch", share([each.verdict == "mismatch" for each in others])
         told = [each.basis == "should_have_shown" for each in others]
         yield f"{label}: should have shown", share(told)
-    labels = [each.genuine for each in trials]
-    if not all(labels):
-        yield "AUC", f"{roc_auc_score(labels, [each.finding.score for each in trials]):.5f}"
-    peer = [(each.genuine, each.pce) for each in trials if each.pce is not None]
-    if peer:
-        yield "peer: genuine matched", share([pce > MATCH_PCE for own, pce in peer if own])
-        yield "peer: false matches", share([pce > MATCH_PCE for own, pce in peer if not own])
-    if not all(own for own, _ in peer):
-        yield "peer: AUC", f"{roc_auc_score(*zip(*peer, strict=True)):.5f}"
+    rated = [each for each in trials if each.claimed not in apart]
+    if len({each.genuine for each in rated}) > 1:
+        labels, scores = zip(*((each.genuine, each.finding.score) for each in rated), strict=True)
+        yield "AUC", f"{roc_auc_score(labels, scores):.5f}"
+    if peer := [each.pce for each in counted if each.pce is not None]:
+        yield "peer: genuine matched", share([pce > MATCH_PCE for pce in peer])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("rows", nargs="*", help=f"by default all: {', '.join(ROWS)}")
+    parser.add_argument("--set", action="append", choices=SETS, help="by default, cameras")
     parser.add_argument("--peer", type=Path, help="a clone of polimi-ispl/prnu-python")
     parser.add_argument("--cache", type=Path, help="keeps both tools' fingerprints between runs")
     parser.add_argument("--every", type=int, default=1, help="use only every Nth probe")
     parser.add_argument(
-        "--others-every", type=int, default=1, help="try only every Nth copy on another camera"
+        "--others-every", type=int, default=1, help="try only every Nth probe on other cameras"
     )
     options = parser.parse_intermixed_args()
     with tempfile.TemporaryDirectory() as scratch:
         cache = options.cache or Path(scratch)
         os.environ["SOURCEPRINT_HOME"] = str(cache)
         peer = Peer(options.peer, cache) if options.peer else None
-        bench = Bench(options.data, Store(), peer, options.every, options.others_every)
+        bench = Bench(
+            devices(options.data, *options.set or ()),
+            Store(),
+            peer,
+            options.every,
+            options.others_every,
+        )
         for row in options.rows or ROWS:
-            check = camera_checks.CHECKS.get(row)
-            lines = check(bench.cameras) if check else summary(bench.row(row))
+            check = CHECKS.get(row)
+            lines = (
+                check(bench.cameras, bench.devices, options.every)
+                if check
+                else summary(bench, bench.row(row))
+            )
             for label, value in lines:
                 print(f"{row:16}{label:34}{value}", flush=True)
 

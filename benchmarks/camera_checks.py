@@ -6,46 +6,65 @@ from itertools import permutations
 import numpy as np
 from PIL import Image
 
-from sourceprint.camera import residual
+from sourceprint.calibration import Rate
 from sourceprint.camera.enrollment import enroll
-from sourceprint.camera.evidence import Evidence
 from sourceprint.camera.model import Camera
-from sourceprint.camera.trials import on_sensor
 from sourceprint.camera.verification import verify
 from sourceprint.findings import Box
 from sourceprint.images import Picture
+from sourceprint.parallel import Result, cores, in_order
 
 from .devices import Device
 from .edits import Edited, Random, jpeg
 
 Cameras = dict[Device, Camera]
 Lines = Iterator[tuple[str, str]]
+Check = Callable[[Cameras, list[Device], int], Lines]  # the last says to use every Nth probe
 
 _PASTED = 512  # pixels a side
+
+
+def share(flags: list[bool]) -> str:
+    if not flags:
+        return "no trials"
+    rate = Rate.of(sum(flags), len(flags))
+    return f"{rate.count} of {rate.trials} ({rate.value:.1%}; {rate.low:.1%} to {rate.high:.1%})"
 
 
 def stripped(image: Image.Image, _: Random) -> Edited:
     return jpeg(image, 95)
 
 
-def pasted(cameras: Cameras) -> Lines:
-    """A square of another camera's photo goes anywhere in each original, saved at JPEG 95."""
+def with_donors(
+    cameras: Cameras,
+    every: int,
+    judge: Callable[[Camera, Image.Image, Image.Image, Random], Result],
+) -> list[Result]:
+    """`judge` on each probe's camera, its picture and another camera's."""
     probes = [(device, path) for device in cameras for path in device.files("probe")]
-    located = 0
-    for index, (device, path) in enumerate(probes):
-        random = np.random.default_rng(index)
+
+    def run(index: int) -> Result:
+        (device, path), random = probes[index], np.random.default_rng(index)
         donors = [other for owner, other in probes if owner != device]
-        host, donor = (
-            Image.fromarray(Picture.read(each).rgb())
-            for each in (path, donors[random.integers(len(donors))])
-        )
+        chosen = path, donors[random.integers(len(donors))]
+        host, donor = (Image.fromarray(Picture.read(each).rgb()) for each in chosen)
+        return judge(cameras[device], host, donor, random)
+
+    return list(in_order(run, range(0, len(probes), every), cores()))
+
+
+def pasted(cameras: Cameras, _: list[Device], every: int) -> Lines:
+    """A square of another camera's photo goes anywhere in each original, saved at JPEG 95."""
+
+    def located(camera: Camera, host: Image.Image, donor: Image.Image, random: Random) -> bool:
         (x, y), (left, top) = (
             map(int, random.integers(np.subtract(each.size, _PASTED))) for each in (host, donor)
         )
         host.paste(donor.crop((left, top, left + _PASTED, top + _PASTED)), (x, y))
-        finding = verify(cameras[device], Picture(jpeg(host, 95).data))
-        located += any(_overlap(box, x, y) > 0.25 for box in finding.foreign_regions)
-    yield "located, overlap above 0.25", f"{located} of {len(probes)}"
+        finding = verify(camera, Picture(jpeg(host, 95).data))
+        return any(_overlap(box, x, y) > 0.25 for box in finding.foreign_regions)
+
+    yield "located, overlap above 0.25", share(with_donors(cameras, every, located))
 
 
 def _overlap(box: Box, x: int, y: int) -> float:
@@ -56,7 +75,7 @@ def _overlap(box: Box, x: int, y: int) -> float:
     return shared / (box.width * box.height + _PASTED**2 - shared)
 
 
-def strays(cameras: Cameras) -> Lines:
+def strays(cameras: Cameras, *_: object) -> Lines:
     """Each twin's references, with three of the other's."""
     for device, twin in permutations(cameras, 2):
         if device.is_twin_of(twin):
@@ -66,22 +85,4 @@ def strays(cameras: Cameras) -> Lines:
             yield device.name, f"kept {counts[0]} of {len(own)} own, {counts[1]} of 3 of the twin's"
 
 
-def null(cameras: Cameras) -> Lines:
-    """Every photo, pixel for pixel, against every other camera of its size."""
-    scores: dict[bool, list[float]] = {False: [], True: []}
-    for device, camera in cameras.items():
-        size = camera.sensors[0].profile.size
-        alike = [d for d in cameras if d != device and cameras[d].sensors[0].profile.size == size]
-        for path in device.files("enroll") + device.files("probe") if alike else []:
-            noise = residual.quick(on_sensor(Picture.read(path).stored_luma(), size))
-            for other in alike:
-                evidence = Evidence.of(noise, cameras[other].sensors[0].fingerprint.full())
-                scores[other.is_twin_of(device)].append(evidence.score)
-    for twin, found in scores.items():
-        if found:
-            spread = f"mean {np.mean(found):.2f}, deviation {np.std(found):.2f}"
-            label = "twins" if twin else "other models"
-            yield label, f"{len(found)} scores: {spread}, highest {max(found):.2f}"
-
-
-CHECKS: dict[str, Callable[[Cameras], Lines]] = {"pasted": pasted, "strays": strays, "null": null}
+CHECKS: dict[str, Check] = {"pasted": pasted, "strays": strays}

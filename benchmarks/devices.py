@@ -1,4 +1,4 @@
-"""The real cameras of a data folder: `cameras/<model>_<unit>/enroll` and `probe`."""
+"""The real devices of a data folder: `<set>/<model>_<unit>/enroll` and `probe`."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,11 +7,14 @@ import numpy as np
 
 from sourceprint.camera.enrollment import enroll
 from sourceprint.camera.model import Camera
+from sourceprint.errors import BadInputError
 from sourceprint.images import Picture
 from sourceprint.orientation import inverse, orient
 from sourceprint.store import Store
 
 from .peer import Colour
+
+SETS = ("cameras", "phones", "messengers")
 
 
 @dataclass(frozen=True)
@@ -26,20 +29,29 @@ class Device:
         return sorted((self.folder / part).glob("*"))
 
     def is_twin_of(self, other: "Device") -> bool:
-        return self != other and self.name.rpartition("_")[0] == other.name.rpartition("_")[0]
+        """The names of `messengers` give a data set in place of a model."""
+        model, theirs = (each.name.rpartition("_")[0] for each in (self, other))
+        return self != other and model == theirs and "_" in model
 
-    def camera(self, store: Store) -> Camera:
-        """Its model, enrolled now unless the store has it."""
+    def camera(self, store: Store) -> Camera | None:
+        """Its model, enrolled now unless the store has it. None if it has none, or is refused.
+
+        It stands alone: no other enrolled unit helps to cancel what their model shares.
+        """
         if not store.index().entry(self.name, "fingerprint").active:
-            made = enroll(self.name, [self.folder / "enroll"])
+            try:
+                made = enroll(self.name, [self.folder / "enroll"])
+            except BadInputError:
+                return None
             store.publish(made.card, made.arrays)
         camera = store.load(store.find("camera", self.name))
         assert isinstance(camera, Camera)
+        camera.neighbours = tuple
         return camera
 
 
-def devices(data: Path) -> list[Device]:
-    return [Device(folder) for folder in sorted((data / "cameras").iterdir())]
+def devices(data: Path, *sets: str) -> list[Device]:
+    return [Device(f) for each in sets or SETS[:1] for f in sorted((data / each).iterdir())]
 
 
 def stored_colour(path: Path) -> Colour:

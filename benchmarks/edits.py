@@ -23,7 +23,7 @@ def jpeg(image: Image.Image, quality: int, scale: float = 1) -> Edited:
     return Edited(file.getvalue(), scale)
 
 
-def _shrunk(image: Image.Image, longest: int, quality: int) -> Edited:
+def shrunk(image: Image.Image, longest: int, quality: int) -> Edited:
     scale = min(longest / max(image.size), 1)
     size = round(image.width * scale), round(image.height * scale)
     return jpeg(image.resize(size, Image.Resampling.LANCZOS), quality, scale)
@@ -53,7 +53,7 @@ def _lens_corrected(image: Image.Image, random: Random) -> Edited:
 
 def _screenshot(image: Image.Image, random: Random) -> Edited:
     """A shared copy in a feed on a 2560 × 1440 screen."""
-    shared = _shrunk(image, 2048, 85)
+    shared = shrunk(image, 2048, 85)
     shown = Image.open(io.BytesIO(shared.data)).convert("RGB")
     shown.thumbnail((1600, 1180), Image.Resampling.BICUBIC)
     screen = Image.new("RGB", (2560, 1440), (245, 246, 248))
@@ -69,10 +69,10 @@ def _screenshot(image: Image.Image, random: Random) -> Edited:
 
 
 EDITS: dict[str, Callable[[Image.Image, Random], Edited]] = {
-    "shrunk": lambda image, _: _shrunk(image, 1600, 80),
+    "shrunk": lambda image, _: shrunk(image, 1600, 80),
     "cropped": lambda image, random: jpeg(_cropped(image, random), 90),
-    "cropped-shrunk": lambda image, random: _shrunk(_cropped(image, random), 1600, 90),
-    "thumbnail": lambda image, _: _shrunk(image, 640, 70),
+    "cropped-shrunk": lambda image, random: shrunk(_cropped(image, random), 1600, 90),
+    "thumbnail": lambda image, _: shrunk(image, 640, 70),
     "straightened": _straightened,
     "lens-corrected": _lens_corrected,
     "screenshot": _screenshot,

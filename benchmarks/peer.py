@@ -3,8 +3,7 @@
 import hashlib
 import importlib
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import cv2
@@ -33,14 +32,11 @@ class Peer:
         extract = self._prnu.extract_multiple_aligned
         return self._kept(references, lambda: extract(list(references), processes=1, tqdm_str=None))
 
-    def scores(self, fingerprints: Iterable[Plane], probe: Colour, scale: float) -> list[float]:
-        """The probe's PCE against each fingerprint."""
-        residual = cache(partial(self.residual, probe))
+    def score(self, fingerprint: Plane, probe: Colour, scale: float) -> float:
+        def pce() -> float:
+            return self.pce(fingerprint, self.residual(probe), scale)
 
-        def score(each: Plane) -> float:
-            return float(self._kept([each, probe], lambda: self.pce(each, residual(), scale)))
-
-        return [score(each) for each in fingerprints]
+        return float(self._kept([fingerprint, probe], pce))
 
     def residual(self, probe: Colour) -> Plane:
         made: Plane = self._prnu.extract_single(probe)

@@ -103,17 +103,20 @@ class Provenance(Record):
     simulated: bool
 
 
+LOW_COVERAGE = 0.6  # below this, a match is headed as one of part of the picture
+
 Scope = Literal["device", "model"]
 
 Basis = Literal[
     "fingerprint_found",  # match
     "fingerprint_absent",  # mismatch: an original, where a genuine one would have shown it
-    "other_model",  # mismatch: an original that names another model
+    "other_model",  # mismatch: an original with several signs of another camera
     "should_have_shown",  # an edited file, though an ordinary copy like it would show it
     "too_degraded",
     "borderline",  # too high for another camera's usual score, too low for a match
     "other_mode",  # a lens, zoom or resolution that the references do not cover
     "shared_pattern",  # it agrees, but another unit of the model might agree as well
+    "shared_processing",  # it agrees with edited references, as a filter would make it
     "is_reference",
     "blank",
     "cut_short",
@@ -133,6 +136,7 @@ class Finding(Claim, Provenance):
         basis: why the verdict is what it is, for programs. Most are `inconclusive`.
         expected_score: of a genuine photo in this state.
         scope: of a match. `model` when no second unit of the model has been told apart.
+        coverage: the share of the frame that a match positively vouches for.
         size: the probe's `(width, height)`.
         foreign_regions: parts of a matched photo that lack the fingerprint and should have it.
     """
@@ -144,6 +148,7 @@ class Finding(Claim, Provenance):
     foreign_regions: tuple[Box, ...] = ()
     placement: Placement | None = None
     scope: Scope | None = None
+    coverage: float = 0
 
     @classmethod
     def blank(cls, source: Provenance, size: tuple[int, int], reasons: tuple[str, ...]) -> Self:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 import pillow_heif
@@ -17,7 +17,7 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 
 from sourceprint import files, jpeg
 from sourceprint.errors import BadInputError, TooLargeError
-from sourceprint.orientation import inverse, orient, swaps_axes
+from sourceprint.orientation import compose, inverse, orient, swaps_axes
 
 MAX_PIXELS = 300_000_000  # phones reach 200 MP, and A4 at 1200 dpi is 139 MP
 MAX_SIDE = 65_535  # as in JPEG. Each row costs time and memory, however short
@@ -25,6 +25,7 @@ _STRIP = 500_000  # pixels
 
 # Pillow knows more, but some of the rest run other programs to decode.
 _FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF", "PPM", "JPEG2000", "JXL")
+_HEIF_BOXES = {("irot", 90): 8, ("irot", 180): 3, ("irot", 270): 6, ("imir", 0): 4, ("imir", 1): 2}
 _RAW_SIGNATURES = {
     (8, b"CR\x02"): "Canon CR2",
     (4, b"ftypcrx "): "Canon CR3",
@@ -34,7 +35,7 @@ _RAW_SIGNATURES = {
 }
 
 # What Pillow and its plug-ins raise for a damaged file.
-_DAMAGE = (
+DAMAGE = (
     ArithmeticError,
     OSError,
     EOFError,
@@ -68,7 +69,7 @@ def check_pixels(width: int, height: int) -> None:
 
 def is_picture(data: bytes) -> bool:
     """Whether the file starts as a picture does."""
-    with suppress(*_DAMAGE):
+    with suppress(*DAMAGE):
         return Image.open(_Reader(data), formats=_FORMATS) is not None
     return False
 
@@ -82,7 +83,7 @@ def _decoding() -> Iterator[None]:
             "The file is damaged, or is not a picture in a format that Sourceprint reads "
             "(JPEG, HEIC, PNG, AVIF, WebP, JPEG XL, TIFF, BMP, GIF)."
         ) from error
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise BadInputError("The picture is cut off or damaged, and cannot be decoded.") from error
 
 
@@ -133,9 +134,7 @@ class Picture:
                 check_pixels(*self.header.size)
             self.exif = _exif(self.header)
         self.tags = _readable_tags(self.exif)
-        tag = self.header.info.get("original_orientation") or self.tags.get(
-            ExifTags.Base.Orientation
-        )
+        tag = _applied_turn(self.header) or self.tags.get(ExifTags.Base.Orientation)
         self.orientation = next((each for each in range(1, 9) if each == tag), 1)
         # These decoders apply the tag themselves.
         self._comes_upright = self.header.format in ("HEIF", "JXL", "TIFF")
@@ -228,11 +227,21 @@ def _pixels(image: Image.Image, mode: str, step: int = 1) -> NDArray[np.uint8]:
     return pixels
 
 
+def _applied_turn(image: Image.Image) -> int | None:
+    """What a HEIC's decoder applies is the file's boxes, which its EXIF tag need not repeat."""
+    if not isinstance(image, pillow_heif.HeifImageFile):
+        return None
+    orientation, file = 1, cast(Any, image)._heif_file
+    for box, *values in file[image.tell()]._c_image.transformations:
+        orientation = compose(orientation, _HEIF_BOXES.get((box, values[0]), 1))
+    return orientation
+
+
 def _exif(image: Image.Image) -> Image.Exif:
     try:
         # The base class's reader, since PNG's own decodes every pixel in search of a late tag.
         return Image.Image.getexif(image)
-    except _DAMAGE:
+    except DAMAGE:
         return Image.Exif()
 
 
@@ -240,9 +249,9 @@ def _readable_tags(exif: Image.Exif) -> dict[int, Any]:
     """Pillow parses a tag when it is asked for. A broken one leaves the rest usable."""
     tags = {}
     for tag in exif:
-        with suppress(*_DAMAGE):
+        with suppress(*DAMAGE):
             tags[tag] = exif[tag]
-    with suppress(*_DAMAGE):
+    with suppress(*DAMAGE):
         tags |= exif.get_ifd(ExifTags.IFD.Exif)
     return tags
 

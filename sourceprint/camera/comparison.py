@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from sourceprint.camera import likeness, pipelines, repeats, sharing, wording
-from sourceprint.camera.examination import Subject
+from sourceprint.camera import likeness, pipelines, processing, repeats, sharing, wording
 from sourceprint.camera.geometry import Fingerprint
 from sourceprint.camera.hits import Hit, best
 from sourceprint.camera.likeness import Marks, View
 from sourceprint.camera.references import pattern_in
 from sourceprint.camera.search import FALSE_MATCH, Search
 from sourceprint.camera.sharing import Discount
+from sourceprint.camera.subject import Subject
 from sourceprint.camera.warp import Warp
 from sourceprint.findings import Comparison, Scope
 from sourceprint.images import Picture
@@ -51,11 +51,15 @@ def compare_decoded(
     linked = hit.found and not same_view
     discount = sharing.discount(hit, repeats.lags_in(pattern)) if linked else Discount()
     score, threshold = hit.evidence.score - discount.shared, hit.threshold + discount.margin
+    copies = bool(large.shot.edited and small.shot.edited)
+    filtered = linked and copies and _share_processing(hit, large, small)
     known = _known_sharing(large) or _known_sharing(small)
-    shared = linked and bool(score <= threshold or known)
+    shared = linked and bool(score <= threshold or known or filtered)
     scope = _scope(large, small) if linked and not shared else None
     if scope:
-        reasons = _match(scope, *wording.shown(score, threshold))
+        reasons = _match(scope, *wording.shown(score, threshold), copies=copies)
+    elif filtered:
+        reasons = f"{_UNKNOWN}: {wording.PROCESSING}", "Compare the original files."
     elif shared:
         reasons = _shared(known)
     else:
@@ -81,10 +85,23 @@ def _frames(search: Search) -> Iterator[Hit]:
 def _further(search: Search, large: Subject, small: Subject) -> Iterator[Hit]:
     originals = not (large.shot.edited or small.shot.edited)
     if originals and small.shot.lens.same_framing(large.shot.lens):
+        yield from search.zooms()
         yield from search.nearby()
     else:
         yield from search.other_frames()
+        yield from search.zooms(1)
         yield from search.crops()
+
+
+def _share_processing(hit: Hit, large: Subject, small: Subject) -> bool:
+    """Compression can hide a filter's strength in a smooth picture, so each of a size is tried."""
+    if processing.is_shared(hit):
+        return True
+    if sorted(large.probe.size) != sorted(small.probe.size):
+        return False
+    pattern = Fingerprint.of(pattern_in(small.probe.luma))
+    back = best(_frames(Search(large.probe, pattern, FALSE_MATCH, None)))
+    return back is not None and processing.is_shared(back)
 
 
 def _likeness(large: Subject, small: Subject, hit: Hit) -> tuple[bool, bool]:
@@ -115,7 +132,7 @@ def _scope(*subjects: Subject) -> Scope:
     return "device" if any(distinct) else "model"
 
 
-def _match(scope: Scope, score: str, threshold: str) -> tuple[str, ...]:
+def _match(scope: Scope, score: str, threshold: str, *, copies: bool) -> tuple[str, ...]:
     lines = ["One camera took both photos: they carry the same sensor fingerprint."]
     if scope == "model":
         lines = [
@@ -127,6 +144,7 @@ def _match(scope: Scope, score: str, threshold: str) -> tuple[str, ...]:
         *lines,
         f"They score {score}, and a match needs {threshold}. Two cameras are modelled to reach "
         f"that less than once in {1 / FALSE_MATCH:,.0f} checks; no measured rate applies.",
+        *([wording.COPIES] if copies else []),
         wording.SAME_SENSOR_ONLY,
     )
 

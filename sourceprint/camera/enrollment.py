@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from sourceprint.calibration import Calibration, Kind
-from sourceprint.camera import advice, alignment, outsiders, repeats, residual, trials
+from sourceprint.camera import advice, alignment, outsiders, processing, repeats, residual, trials
 from sourceprint.camera.estimate import Estimate
 from sourceprint.camera.geometry import Fingerprint, Geometry
 from sourceprint.camera.hits import Hit
@@ -15,9 +15,10 @@ from sourceprint.camera.kinship import Kin, Others, Unit, relate
 from sourceprint.camera.likeness import Marks
 from sourceprint.camera.model import Camera, Details, Profile, arrays_of
 from sourceprint.camera.probe import Probe
-from sourceprint.camera.references import Reference, in_parallel
+from sourceprint.camera.references import Reference, commonest, in_parallel
 from sourceprint.camera.repeats import Lag
 from sourceprint.camera.residual import Noise
+from sourceprint.camera.search import FALSE_MATCH
 from sourceprint.camera.selection import Group, Selection
 from sourceprint.errors import BadInputError
 from sourceprint.models import Card, Source
@@ -63,10 +64,21 @@ def enroll(
             for each in own:
                 selection.leave_out(each.name, "it is among the others, yet this camera took it.")
                 foreign.remove(each)
+            _refuse_shared_processing(group, estimate)
             peers = _nearest(neighbours, unit, simulated)
             held_out = _held_out(plan, group, estimate, lags, peers, progress)
             outcomes += held_out + _outsiders(plan, unit.fingerprint, foreign, selection, progress)
-            profiles.append(_profile(group, plan, held_out, unit, lags, kin))
+            profiles.append(
+                _profile(
+                    group,
+                    plan,
+                    held_out,
+                    unit,
+                    lags,
+                    kin,
+                    [*(e.model for e in peers), *(e.shot.model for e in foreign)],
+                )
+            )
             marks = Marks.of(map(group.spool.view, group.references))
             arrays |= arrays_of(index, unit.fingerprint, marks, kin)
             selection.remarks += advice.on_references(group, label)
@@ -88,16 +100,36 @@ def enroll(
     return camera
 
 
-def _nearest(neighbours: Sequence[Camera], own: Unit, simulated: bool) -> list[Fingerprint]:
+def _refuse_shared_processing(group: Group, estimate: Estimate) -> None:
+    """Edited references can agree through a filter's grain, which would then match any photo."""
+    if group.originals:
+        return
+    shared = []
+    for each in group.references[:5]:
+        hit = _in_place(Probe(each.luma()), estimate.without([each]))
+        shared.append(hit.found and processing.is_shared(hit, estimate.purity))
+    if 2 * sum(shared) > len(shared):
+        raise BadInputError(
+            "The references share processing, such as a grain filter, that no sensor would leave "
+            "and that any photo could be given: enroll the files as the camera saved them."
+        )
+
+
+def _in_place(probe: Probe, fingerprint: Fingerprint) -> Hit:
+    geometry = Geometry.centred(probe.size, 1, probe.size)
+    return Hit(probe, fingerprint, geometry, probe.quick, FALSE_MATCH, quick=True)
+
+
+def _nearest(neighbours: Sequence[Camera], own: Unit, simulated: bool) -> list[Unit]:
     """Other sensors' fingerprints, those likeliest to share patterns with this one first."""
     size = sorted(own.fingerprint.size)
     sensors = [each.sensors[0] for each in neighbours if each.card.simulated == simulated]
     sensors.sort(key=lambda s: (s.profile.model != own.model, sorted(s.profile.size) != size))
-    nearest: list[Fingerprint] = []
+    nearest: list[Unit] = []
     for each in sensors:
         kin = relate(own, each.unit) if sorted(each.profile.size) == size else None
         if not kin or kin.relation != "same_sensor":
-            nearest.append(kin.fingerprint if kin else each.fingerprint)
+            nearest.append(each.unit._replace(fingerprint=kin.fingerprint) if kin else each.unit)
         if len(nearest) == _MOST_NEIGHBOURS:
             break
     return nearest
@@ -108,11 +140,13 @@ def _held_out(
     group: Group,
     estimate: Estimate,
     lags: Sequence[Lag],
-    peers: list[Fingerprint],
+    peers: list[Unit],
     progress: Progress,
 ) -> list[trials.Outcome]:
     """Each reference against the fingerprint of those that show other scenes."""
-    foreign: list[tuple[Kind, list[Noise]]] = [("other", plan.patterns(each)) for each in peers]
+    foreign: list[tuple[Kind, list[Noise]]] = [
+        ("other", plan.patterns(each.fingerprint)) for each in peers
+    ]
 
     def run(reference: Reference) -> trials.Outcome:
         apart = {reference, *group.same_view[reference]}.intersection(group.references)
@@ -136,7 +170,7 @@ def _own_share(probe: Probe, fingerprint: Fingerprint, lags: Sequence[Lag]) -> f
     """How much of a reference's score no repeating pattern explains."""
     if not lags:
         return 1
-    hit = Hit(probe, fingerprint, Geometry.centred(probe.size, 1, probe.size), probe.quick, 1)
+    hit = _in_place(probe, fingerprint)
     shared = repeats.shared_score(hit.evidence, lags, lambda lag: hit.against(fingerprint, lag))
     return max(1 - shared / max(hit.evidence.score, 1), 0)
 
@@ -168,6 +202,7 @@ def _profile(
     unit: Unit,
     lags: tuple[Lag, ...],
     kin: Kin | None,
+    tried_against: list[str],
 ) -> Profile:
     measured = Calibration.of(trial for each in held_out for trial in each.trials)
     scores = measured.scores(plan.original.name, "genuine").scores
@@ -182,6 +217,9 @@ def _profile(
         strength=plan.strength(held_out, max(isos, default=None)),
         conditions=plan.conditions,
         typical_score=max(round(float(np.median(scores)), 1), 0.1) if len(scores) >= 3 else 0,
+        make=commonest(each.shot.make for each in group.originals),
+        notes=commonest(each.shot.notes for each in group.originals),
+        tried_against=tuple(dict.fromkeys(each or "unnamed" for each in tried_against)),
         residual=residual.LATEST,
         single_frame=group.is_single_frame and merged < 2,
         purity=unit.purity,

@@ -98,3 +98,9 @@ class Evidence:
         spots, rest = self.within(hot), self.within(~hot)
         few = hot.any() and spots.deviation < rest.deviation / 2
         return bool(few and rest.score < 4 and rest.strength < spots.strength / 5)
+
+    def is_central(self) -> bool:
+        """Whether the agreement fades towards the edges, as a wrong zoom or turn makes it."""
+        down, across = (np.abs(np.linspace(-1, 1, count)) for count in self.sums.shape)
+        inner = np.hypot(down[:, None], across) < 0.5
+        return self.within(inner).strength > 2.5 * self.within(~inner).strength

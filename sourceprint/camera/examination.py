@@ -3,34 +3,24 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
-from sourceprint.camera import power, sharing
+from sourceprint.camera import makers, power, processing, sharing
 from sourceprint.camera.hits import Hit
 from sourceprint.camera.kinship import Kin
 from sourceprint.camera.likeness import View
-from sourceprint.camera.metadata import Shot
 from sourceprint.camera.model import Camera, Sensor
 from sourceprint.camera.power import SHOULD_HAVE_SHOWN, chance_so_low
-from sourceprint.camera.probe import Probe
-from sourceprint.camera.search import Search
+from sourceprint.camera.search import Search, hint_level
 from sourceprint.camera.sharing import Discount
+from sourceprint.camera.subject import Subject
 from sourceprint.camera.warp import Warp
 from sourceprint.findings import Basis, Scope
-from sourceprint.images import Picture
 
 _NOTABLE = 3.7  # a score that another camera's photo reaches once in 10,000 tries
 _GLANCE = 1280  # pixels at which an original of another model and size is measured
-
-
-class Subject:
-    """A picture in question, decoded once however many cameras it is tried against."""
-
-    def __init__(self, picture: Picture) -> None:
-        self.picture = picture
-        self.shot = Shot.of(picture)
-        self.probe = Probe(picture.stored_luma())
 
 
 @dataclass(frozen=True)
@@ -102,20 +92,29 @@ class Examination:
             each: Search(subject.probe, each.fingerprint, share, deadline, each.profile.residual)
             for each in self._covering + camera.sensors
         }
-        self.other_model = shot.names_another_model_than(camera.sensors[0].profile.model)
+
+    @cached_property
+    def differences(self) -> list[str]:
+        """The signs that the file is another camera's original, if they are enough."""
+        subject, profiles = self.subject, [each.profile for each in self.camera.sensors]
+        found = [makers.differences(subject.shot, subject.probe.size, each) for each in profiles]
+        return found[0] if all(found) and not self._sign_of_editing else []
+
+    @cached_property
+    def _sign_of_editing(self) -> str | None:
+        return self.subject.sign_of_editing(self._encoders)
+
+    @property
+    def _encoders(self) -> set[str]:
+        return {encoder for each in self.camera.sensors for encoder in each.profile.encoders}
 
     @cached_property
     def edited(self) -> str | None:
         """Why the file cannot be taken for a camera original, as the end of "the file ..."."""
-        shot = self.subject.shot
-        if shot.edited or self.other_model:
-            return shot.edited
-        profiles = [each.profile for each in self.camera.sensors]
-        if not any(shot.encoder in each.encoders for each in profiles):
-            return "is not laid out as the camera’s references are"
-        if shot.model.casefold() != profiles[0].model.casefold():
-            return "does not name the camera as the references do"
-        return None
+        if self._sign_of_editing or self.differences:
+            return self._sign_of_editing
+        laid_out = self.subject.shot.encoder in self._encoders
+        return None if laid_out else "is not laid out as the camera’s references are"
 
     def glance(self) -> bool:
         """Try the whole frame, with its echoes, on every sensor. True if a pattern is found."""
@@ -123,6 +122,7 @@ class Examination:
         for sensor, search in self._searches.items():
             attempts.append(self._likeliest(sensor, self._frames(search)))
             if attempts[-1].holds:
+                attempts[-1] = self._bettered(attempts[-1], search)
                 break
         self.attempt = max(attempts, key=lambda each: (each.holds, each.hit.found))
         return self.attempt.hit.found
@@ -134,6 +134,8 @@ class Examination:
                 if hit.found:
                     self.attempt = self._attempt(sensor, hit)
                     return True
+                if hit.evidence.score > max(hint_level(hit), self.attempt.score):
+                    self.attempt = self._attempt(sensor, hit)
         return False
 
     @cached_property
@@ -156,6 +158,8 @@ class Examination:
         attempt = self.attempt
         if self.reference:
             return "is_reference"
+        if attempt.hit.found and self._shares_processing():
+            return "shared_processing"
         if attempt.hit.found:
             return (
                 "fingerprint_found" if attempt.holds and not attempt.unsettled else "shared_pattern"
@@ -167,11 +171,21 @@ class Examination:
         if self.edited:
             missing = 1 - chance_so_low(attempt.threshold, attempt.expected) > SHOULD_HAVE_SHOWN
             return "should_have_shown" if missing else "too_degraded"
-        if self.other_model:
+        if self.differences:
             return "other_model"
         if attempt.sensor not in self._covering:
             return "other_mode"
-        return "fingerprint_absent" if attempt.rules_out else "too_degraded"
+        searched = power.search_would_tell(
+            attempt.expected, states_zoom=self.subject.shot.states_zoom
+        )
+        return "fingerprint_absent" if attempt.rules_out and searched else "too_degraded"
+
+    def _shares_processing(self) -> bool:
+        """Whatever the probe's tags say, since only the references' were vouched for."""
+        sensor = self.attempt.sensor
+        return not sensor.profile.has_originals and processing.is_shared(
+            self.attempt.hit, sensor.unit.purity
+        )
 
     def _attempt(self, sensor: Sensor, hit: Hit) -> Attempt:
         strength = sensor.profile.strength.expected(hit, self.subject.shot)
@@ -193,27 +207,44 @@ class Examination:
             return max(notable, key=lambda each: each.score - each.threshold)
         return max(attempts, key=lambda each: (each.rules_out, not each.hit.quick, each.score))
 
+    def _bettered(self, attempt: Attempt, search: Search) -> Attempt:
+        """A match can rest on one faint echo, or on the middle of a zoomed or turned picture."""
+        hit = attempt.hit
+        further: list[Iterable[Hit]] = []
+        if not hit.echoes and attempt.sensor.profile.may_merge_frames:
+            further.append(search.echoes([hit]) if attempt.score < attempt.expected / 2 else ())
+        if hit.evidence.is_central():
+            further.append(search.zooms(1))
+        found = (self._attempt(attempt.sensor, each) for each in chain(*further) if each.found)
+        return max([attempt, *found], key=lambda each: each.score - each.threshold)
+
     def _frames(self, search: Search) -> Iterator[Hit]:
         """The whole frame by the quick residual, by the careful one, and through its echoes."""
-        plainly_another = self.other_model and not self.edited
         frames = []
         for hit in search.as_shot():
             frames.append(hit)
             yield hit
-        if not (frames and plainly_another):
+        if not (frames and self.differences):
             frames = []
-            for hit in search.whole_frame(_GLANCE) if plainly_another else search.whole_frame():
+            for hit in search.whole_frame(_GLANCE) if self.differences else search.whole_frame():
                 frames.append(hit)
                 yield hit
         yield from search.echoes(frames)
 
     def _further(self, sensor: Sensor, search: Search) -> Iterator[Hit]:
-        shot = self.subject.shot
-        unrelated = shot.model.casefold() != sensor.profile.model.casefold()
-        if shot.edited or (not unrelated and (self.edited or not self._covering)):
+        if self.differences:
+            return
+        shot, profile = self.subject.shot, sensor.profile
+        if self._sign_of_editing or sorted(self.subject.probe.size) != sorted(profile.size):
             yield from search.other_frames()
+            yield from search.zooms(1)
             yield from search.crops()
-        elif sensor in self._covering and not unrelated:
+            return
+        # An original of the sensor's size, which only the camera can have zoomed or bent.
+        yield from search.zooms()
+        if any(map(shot.lens.same_optics, profile.lenses)) or shot.names(profile.model):
             yield from search.nearby()
-            if shot.lens not in sensor.profile.lenses:  # the camera may bend each focal length
+            if shot.lens not in profile.lenses:  # the camera may bend each focal length
                 yield from search.middle()
+            if not self._covering:
+                yield from search.crops()

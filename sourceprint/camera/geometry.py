@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from sourceprint.camera.residual import Noise
-from sourceprint.orientation import inverse, orient, orient_points, swaps_axes
+from sourceprint.orientation import compose, inverse, orient, orient_points, swaps_axes
 
 Size = tuple[int, int]  # width, height
 Edges = tuple[float, float, float, float]  # left, top, right, bottom
@@ -35,7 +35,7 @@ class Geometry:
     """The part of the sensor's picture, once given `orientation`, that a probe shows.
 
     Units are sensor pixels. The part may reach past the edge: references in 16:9 do not cover
-    all of a photo in 4:3.
+    all of a photo in 4:3. It is turned about its centre by `turn`, in radians clockwise.
     """
 
     sensor: Size
@@ -44,6 +44,7 @@ class Geometry:
     y: float
     width: float
     height: float
+    turn: float = 0
 
     @classmethod
     def centred(cls, sensor: Size, orientation: int, probe: Size, *, cover: bool = False) -> Self:
@@ -91,6 +92,10 @@ class Geometry:
             height=self.height + taller,
         )
 
+    def half_turned(self) -> Self:
+        """The part opposite, as it shows upside down."""
+        return replace(self, orientation=compose(self.orientation, 3))
+
     def snapped(self, probe: Size) -> Self:
         """On whole pixels, if the probe was only cropped."""
         if abs(self.longest - max(probe)) > 1:
@@ -122,12 +127,29 @@ class Fingerprint:
 
     def seen(self, geometry: Geometry, size: Size) -> Noise:
         """The pattern on the pixels of a probe of `size`."""
+        if geometry.turn:
+            return self._turned_part(geometry, size)
         plane = self.half() if max(size) <= 0.55 * geometry.longest else self.full()
         across, down = plane.shape[1] / self.size[0], plane.shape[0] / self.size[1]
         left, top, right, bottom = geometry.on_sensor
         edges = left * across, top * down, right * across, bottom * down
         part = _resampled(plane, edges, turned(size, geometry.orientation))
         return oriented(part, geometry.orientation)
+
+    def _turned_part(self, geometry: Geometry, size: Size) -> Noise:
+        """Cut from an upright part that holds it, on pixels of the same size."""
+        margin = math.ceil(abs(geometry.turn) * max(size) / 2) + 2
+        larger = size[0] + 2 * margin, size[1] + 2 * margin
+        across, down = margin * geometry.width / size[0], margin * geometry.height / size[1]
+        x, y, width, height = geometry.x, geometry.y, geometry.width, geometry.height
+        around = replace(geometry, x=x - across, y=y - down, turn=0)
+        around = replace(around, width=width + 2 * across, height=height + 2 * down)
+        centre = (size[0] - 1) / 2, (size[1] - 1) / 2
+        matrix = cv2.getRotationMatrix2D(centre, -math.degrees(geometry.turn), 1)
+        matrix[:, 2] += margin
+        unsigned = self.seen(around, larger).view(np.uint8) ^ np.uint8(0x80)
+        part = cv2.warpAffine(unsigned, matrix, size, flags=cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP)
+        return (np.asarray(part, np.uint8) ^ np.uint8(0x80)).view(np.int8)
 
 
 def oriented(noise: Noise, orientation: int) -> Noise:

@@ -14,6 +14,7 @@ from sourceprint.camera.geometry import Fingerprint, Geometry, Size, size_of
 from sourceprint.camera.probe import Probe
 from sourceprint.camera.repeats import Lag
 from sourceprint.camera.residual import Noise, Plane
+from sourceprint.camera.warp import RADIAL, RIGID
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,22 @@ class Hit:
     @property
     def scale(self) -> float:
         """Probe pixels per sensor pixel."""
-        return max(self.probe.size) / self.geometry.longest
+        return max(self.probe.size) / self.geometry.longest / (1 + self._bend[RIGID - 1].real)
+
+    @property
+    def turn(self) -> float:
+        """Of the probe on the sensor, in radians."""
+        return self.geometry.turn + self._bend[RIGID - 1].imag
+
+    @property
+    def barrel(self) -> float:
+        """How far a lens's bend moves a corner, as a share of its distance."""
+        return abs(self._bend[RADIAL - 1])
+
+    @property
+    def _bend(self) -> tuple[complex, ...]:
+        """The coefficients of a lone echo. Several are a phone's frames, and no edit."""
+        return (self.echoes[0].warp.coefficients if len(self.echoes) == 1 else ()) + (0j,) * RADIAL
 
     def against(self, fingerprint: Fingerprint, lag: Lag = (0, 0)) -> Evidence:
         """The same residual against another fingerprint, or against one some pixels away."""

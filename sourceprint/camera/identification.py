@@ -7,10 +7,11 @@ from contextlib import contextmanager
 import numpy as np
 
 from sourceprint.camera import residual, verification, wording
-from sourceprint.camera.examination import Examination, Subject
+from sourceprint.camera.examination import Examination
 from sourceprint.camera.geometry import oriented, turned
 from sourceprint.camera.model import Camera, centre
 from sourceprint.camera.search import FALSE_MATCH
+from sourceprint.camera.subject import Subject
 from sourceprint.errors import DamagedArchiveError
 from sourceprint.findings import Candidate, Identification
 from sourceprint.images import Picture
@@ -98,7 +99,7 @@ def _likeliest(examinations: list[Examination], screened: dict[Camera, float]) -
     if subject.shot.edited:
         return examinations
     best = [each for each in examinations if each.camera in screened][:2]
-    same_model = [each for each in examinations if not each.other_model and each not in best]
+    same_model = [each for each in examinations if not each.differences and each not in best]
     return best + same_model[: _MOST_CHECKED - len(best)]
 
 

@@ -62,8 +62,10 @@ class View(NamedTuple):
         shares = (np.indices((count, count)).T + 0.5) / count
         points = orient_points(shares * geometry.sensor, geometry.sensor, geometry.orientation)
         places = (points - (geometry.x, geometry.y)) / (geometry.width, geometry.height) * size
-        moved = warp.back(np.asarray((places - np.divide(size, 2)) @ [1, 1j], complex), size)
-        places += np.dstack([moved.real, moved.imag]) - 0.5
+        middle = complex(*size) / 2
+        shown = np.asarray(places @ [1, 1j] - middle, complex) * np.exp(-1j * geometry.turn)
+        shown += warp.back(shown, size) + middle
+        places = np.dstack([shown.real, shown.imag]) - 0.5
         return np.ravel(cv2.remap(detail, places.astype(np.float32), None, cv2.INTER_LINEAR))
 
 

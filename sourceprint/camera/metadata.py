@@ -21,7 +21,15 @@ _EDITORS = re.compile(
     r"|picsart|^photos|^preview|^google|photo ?editor|photo viewer|shotwell|digikam|topaz",
     re.IGNORECASE,
 )
-_COMPUTED_MODES = (6, 7, 8)  # Apple's panorama and portrait values of CustomRendered
+# Modes that redraw a picture: Apple's values of CustomRendered, the standard's portrait and night
+# scenes, Google's and Xiaomi's XMP, and the names in Samsung's trailer.
+_APPLE_MODES = (6, 7, 8, 9)
+_SCENE_MODES = (2, 3)
+_XMP_MODES = re.compile(
+    rb"GPano:|GDepth:|GFocus:|depthmap|PortraitVersion|SpecialType-(PORTRAIT|NIGHT|PANO|LONG|ACTION)",
+    re.IGNORECASE,
+)
+_SAMSUNG_MODES = re.compile(rb"DualShot_|Panorama_(Shot_)?Info")
 _STANDARD_TABLE_MEAN = 57.625  # of the luminance table that the JPEG standard gives for quality 50
 _ASSUMED_QUALITY = {
     "WEBP": 70,
@@ -32,7 +40,7 @@ _ASSUMED_QUALITY = {
 
 
 class Lens(Record):
-    """`equivalent` is the focal length on 35 mm film, which digital zoom lengthens."""
+    """`equivalent` is the focal length on 35 mm film, which digital zoom may lengthen."""
 
     focal: float | None
     equivalent: float | None
@@ -45,9 +53,12 @@ class Lens(Record):
             return self.equivalent / self.focal < 2.2
         return (self.focal or 0) >= 10
 
+    def same_focal(self, other: "Lens") -> bool:
+        return _alike(self.focal, other.focal)
+
     def same_optics(self, other: "Lens") -> bool:
         both_large = self.on_large_sensor and other.on_large_sensor
-        return both_large or _alike(self.focal, other.focal)
+        return both_large or self.same_focal(other)
 
     def same_framing(self, other: "Lens") -> bool:
         """Whether both use the same part of the same sensor."""
@@ -62,11 +73,15 @@ class Shot(Record):
     Attributes:
         edited: why the file is not a camera original, as the end of "the file ...".
         single_frame: whether it names a camera, or a phone from before phones merged frames.
-        computed: whether a portrait or panorama mode redrew it.
+        computed: whether a portrait, night or panorama mode redrew it.
         encoder: the file's layout, which changes when another program saves it.
+        camera_encoding: whether that layout is one that editors seldom write.
+        notes: the maker's name that opens its maker notes, if it has any. Some have no name.
+        states_zoom: many phones do not, zoomed or not.
         quality: on the usual JPEG scale.
     """
 
+    make: str
     model: str
     lens: Lens
     iso: float | None
@@ -75,6 +90,10 @@ class Shot(Record):
     single_frame: bool
     computed: bool
     encoder: str
+    camera_encoding: bool
+    notes: str | None
+    states_size: bool
+    states_zoom: bool
     quality: float
 
     @classmethod
@@ -89,16 +108,23 @@ class Shot(Record):
         taken = _time(tags.get(_TAG.DateTimeOriginal))
         # Phones that state a time zone are recent, whatever their clocks say.
         year = taken.year if taken and _TAG.OffsetTimeOriginal not in tags else None
+        single_frame = pipelines.is_single_frame(make, model, year)
+        header = picture.header
         return cls(
+            make=make,
             model=model,
-            single_frame=pipelines.is_single_frame(make, model, year),
+            single_frame=single_frame,
             lens=lens,
             iso=_number(tags.get(_TAG.ISOSpeedRatings)),
             taken=_text(tags.get(_TAG.DateTimeOriginal)) + _text(tags.get(_TAG.SubsecTimeOriginal)),
             edited=_sign_of_editing(picture, tags),
-            computed=tags.get(_TAG.CustomRendered) in _COMPUTED_MODES,
-            encoder=_encoder(picture.header, tags),
-            quality=_quality(picture.header),
+            computed=_is_computed(picture, single_frame),
+            encoder=_encoder(header, tags),
+            camera_encoding=_first_marker(header) != ["APP0"] or not _has_standard_table(header),
+            notes=_notes(tags.get(_TAG.MakerNote)),
+            states_size=_TAG.ExifImageWidth in tags,
+            states_zoom=_TAG.DigitalZoomRatio in tags,
+            quality=_quality(header),
         )
 
     def names(self, model: str) -> bool:
@@ -131,11 +157,33 @@ def _number(value: Any) -> float | None:
     return None
 
 
+def _notes(value: object) -> str | None:
+    if not (isinstance(value, bytes) and value):
+        return None
+    name = re.match(rb"[A-Za-z]{4,12}", value)
+    return name[0].decode().casefold() if name else ""
+
+
+def _is_computed(picture: Picture, single_frame: bool) -> bool:
+    tags, data = picture.tags, picture.data
+    return bool(
+        tags.get(_TAG.CustomRendered) in _APPLE_MODES
+        or (tags.get(_TAG.SceneCaptureType) in _SCENE_MODES and not single_frame)
+        or _XMP_MODES.search(picture.header.info.get("xmp") or b"")
+        or (data.endswith(b"SEFT") and _SAMSUNG_MODES.search(data))
+    )
+
+
 def _sign_of_editing(picture: Picture, tags: dict[int, Any]) -> str | None:
     header = picture.header
     stated = {_number(tags.get(tag)) for tag in (_TAG.ExifImageWidth, _TAG.ExifImageHeight)}
-    # A few phones leave out their model.
-    if not (_text(tags.get(_TAG.Model)) or (_TAG.ExposureTime in tags and None not in stated)):
+    # A few phones leave out their model, and a name alone is no camera's metadata.
+    kinds = [
+        bool(_text(tags.get(_TAG.Model))),
+        None not in stated,
+        any(tag in tags for tag in (_TAG.ExposureTime, _TAG.FocalLength, _TAG.MakerNote)),
+    ]
+    if sum(kinds) < 2:
         return "has no camera metadata"
     if header.format not in ("JPEG", "MPO", "HEIF"):
         return f"is a {header.format} file, which cameras do not save"
@@ -152,16 +200,24 @@ def _sign_of_editing(picture: Picture, tags: dict[int, Any]) -> str | None:
 
 
 def _encoder(header: Image.Image, tags: dict[int, Any]) -> str:
-    first = [marker for marker, _ in getattr(header, "applist", [])][:1]
+    first = _first_marker(header)
     sampling = [f"{across}x{down}" for _, across, down, _ in getattr(header, "layer", [])]
     notes = ["notes"] if _TAG.MakerNote in tags else []
     # Editors' libraries start with APP0, or use the standard's own tables at a quality of their
     # choosing. Where a camera does too, only that quality sets it apart.
     quality = _quality(header)
-    generic = first == ["APP0"] or _table(header) == _standard_table(round(quality))
+    generic = first == ["APP0"] or _has_standard_table(header)
     tables = [f"{quality:g}"] if generic else []
     kind = str(header.format).replace("MPO", "JPEG")
     return " ".join([kind, *first, *sampling, *notes, *tables])
+
+
+def _first_marker(header: Image.Image) -> list[str]:
+    return [marker for marker, _ in getattr(header, "applist", [])][:1]
+
+
+def _has_standard_table(header: Image.Image) -> bool:
+    return _table(header) == _standard_table(round(_quality(header)))
 
 
 def _table(header: Image.Image) -> list[int]:

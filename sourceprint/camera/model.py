@@ -38,6 +38,8 @@ class Profile(Record):
         model, lenses, encoders: as its original references state them.
         conditions: of its trials, originals first.
         typical_score: of a held-out reference. 0 when none could be held out.
+        make, notes: as its references state them. See `Shot`.
+        tried_against: the models of the other cameras in its trials.
         residual: the one that made its calibration, and so the one that reads its probes.
         single_frame: whether its references show a camera that merges no frames.
         purity: the share of the fingerprint's energy that is pattern and not noise.
@@ -52,6 +54,9 @@ class Profile(Record):
     strength: Strength
     conditions: tuple[Condition, ...]
     typical_score: float
+    make: str = ""
+    notes: str = ""
+    tried_against: tuple[str, ...] = ()
     residual: Reading = "one-scale"
     single_frame: bool | None = None
     purity: float | None = None
@@ -61,7 +66,11 @@ class Profile(Record):
     @property
     def known_sharing(self) -> str | None:
         """The name of its pipeline, if all units of that are known to share a pattern."""
-        return pipelines.known_sharing(self.model, self.size, resized=not self.lenses)
+        return pipelines.known_sharing(self.model, self.size, resized=not self.has_originals)
+
+    @property
+    def has_originals(self) -> bool:
+        return bool(self.lenses)
 
     @property
     def may_merge_frames(self) -> bool:
@@ -187,8 +196,13 @@ class Sensor:
             raise DamagedArchiveError(f"The fingerprint of “{self._card.name}” is damaged.")
         return array
 
-    def roc(self, state: State) -> Roc | None:
-        """The trials nearest to `state` among those degraded at least as much."""
+    def roc(self, state: State | None) -> Roc | None:
+        """The trials nearest to `state` among those degraded at least as much.
+
+        An untouched original has no state, and is rated on the references as they came.
+        """
+        if state is None:
+            return self._card.calibration.roc(self.profile.conditions[0].name)
         return next((roc for condition, roc in self._rocs if state.no_worse_than(condition)), None)
 
     @cached_property

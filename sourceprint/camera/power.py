@@ -13,6 +13,10 @@ from sourceprint.records import Record
 FALSE_ACCUSATION = 1 / 500
 SHOULD_HAVE_SHOWN = 2 / 3  # the share of genuine copies like it that would have matched
 _UNSEEN = 3  # a score that can hide among a merged photo's echoes
+_DISGUISED = 1 / 20  # the share of seeming originals taken to be turned, or zoomed with no tag
+# The score that those searches take for a hint, and the share of a score that reaches them.
+_TURN_HINT, _TURN_KEEPS = 6, 0.8
+_ZOOM_HINT, _ZOOM_KEEPS = 5, 0.4
 QUALITIES = (45, 70, 90)
 
 # Genuine scores over expected ones, in 4,000 equally likely steps. Their logarithm has the spread
@@ -97,3 +101,9 @@ def rules_out(score: float, expected: float, *, merged: bool) -> bool:
         merged: whether it may be merged from frames, whose faint echoes no search can find.
     """
     return chance_so_low(max(score, _UNSEEN * merged), expected) < FALSE_ACCUSATION
+
+
+def search_would_tell(expected: float, *, states_zoom: bool) -> bool:
+    """Whether a genuine photo would have raised a doubt, had it been turned or zoomed unsaid."""
+    hint, kept = (_TURN_HINT, _TURN_KEEPS) if states_zoom else (_ZOOM_HINT, _ZOOM_KEEPS)
+    return chance_so_low(hint, kept * expected) < FALSE_ACCUSATION / _DISGUISED

@@ -69,10 +69,14 @@ class Reference:
         return np.ascontiguousarray(orient(Picture.read(Path(self.path)).stored_luma(), self.turn))
 
 
+def commonest(names: Iterable[str | None]) -> str:
+    counts = Counter(each for each in names if each)
+    return max(counts, key=counts.__getitem__, default="")
+
+
 def commonest_model(references: Iterable[Reference]) -> str:
     """The camera model that most of them name, if any does."""
-    models = Counter(each.shot.model for each in references if each.shot.model)
-    return max(models, key=models.__getitem__, default="")
+    return commonest(each.shot.model for each in references)
 
 
 class Spool:

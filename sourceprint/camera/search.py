@@ -10,9 +10,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from sourceprint.camera import spin
 from sourceprint.camera.geometry import Fingerprint, Geometry, turned
 from sourceprint.camera.hits import Hit
-from sourceprint.camera.probe import MIDDLE, Probe
+from sourceprint.camera.probe import MIDDLE, SMALLEST, Probe
 from sourceprint.camera.residual import LATEST, Reading
 from sourceprint.camera.sweep import STEP, Proposal, refine, sweep
 from sourceprint.orientation import MIRRORS, TURNS
@@ -22,12 +23,20 @@ SMALLEST_CROP = 0.35  # of the sensor's width, for a crop that was also resized
 GREATEST_ZOOM = 6
 
 # Shares of the budget. They add up to 1.
-_AS_SHOT, _WHOLE_FRAME, _ECHOES, _OTHER_FRAME = 0.15, 0.6, 0.1, 0.03
-_CROPPED, _CENTRED, _ANYWHERE = 0.03, 0.03, 0.06
+_AS_SHOT, _WHOLE_FRAME, _ECHOES, _OTHER_FRAME = 0.15, 0.58, 0.08, 0.03
+_ZOOMED, _TURNED, _CROPPED, _CENTRED, _ANYWHERE = 0.03, 0.03, 0.03, 0.02, 0.05
+
+_HINT = 0.1  # stands in for the budget, where a search need only raise a doubt
 
 _ORIENTATIONS = TURNS + MIRRORS
 _CONVINCING = 8  # a proposal that ends its sweep early
+_ZOOMS = 3  # searches, which together reach 4.8 times
 _LARGEST_SWEPT = 4800  # pixels; larger sensors are swept as if they were this long
+
+
+def hint_level(hit: Hit) -> float:
+    """A score that another camera reaches once in some 300 searches like the hit's."""
+    return hit.evidence.threshold(min(hit.chance * _HINT / FALSE_MATCH, 1e-4), scale=0)
 
 
 class Search:
@@ -85,6 +94,27 @@ class Search:
                 if likely and (probe, geometry) not in tried and not self._out_of_time():
                     tried.add((probe, geometry))
                     yield self._measure(probe, geometry, _OTHER_FRAME / 20, longest=2400)
+
+    def zooms(self, count: int = _ZOOMS) -> Iterator[Hit]:
+        """Centred zooms, each also turned by up to 11°. The first search reaches 1.7 times."""
+        probe = self.probe.unframed
+        widest = Geometry.centred(self._sensor, self._upright(probe)[0], probe.size).moved(
+            0, 0, 0.02
+        )
+        # Zooms or turns that move a corner by under half a pixel score alike, and count as one.
+        per_unit = math.hypot(*self._sensor)
+        zooms = 2 * _ZOOMS * math.log(spin.RANGE) * per_unit
+        shares = _TURNED / zooms / (2 * spin.GREATEST_TURN * per_unit), _ZOOMED / zooms
+        for step in range(count):
+            part = widest.moved(0, 0, spin.RANGE**-step - 1)
+            if self._out_of_time() or min(part.width, part.height) < 2 * SMALLEST:
+                return
+            for proposal in spin.spun(probe, self._fingerprint, part, self._reading):
+                if proposal.score > (3.5 if proposal.centred else 5):
+                    share = shares[proposal.centred] / 2
+                    yield (hit := self._measure(probe, proposal.geometry, share))
+                    if hit.evidence.score > hint_level(hit) and (echoed := hit.echoed(hit.chance)):
+                        yield echoed
 
     def nearby(self) -> Iterator[Hit]:
         """The slight shift and zoom that stabilisation or lens correction gives an original."""

@@ -155,7 +155,7 @@ class Selection:
             return references
         for each in references:
             if each.shot.computed:
-                self.leave_out(each.name, "a portrait or panorama mode redrew it.")
+                self.leave_out(each.name, "a portrait, night or panorama mode redrew it.")
             elif each.shot.edited:
                 self.leave_out(each.name, f"an edited or resized copy (it {each.shot.edited}).")
         return originals

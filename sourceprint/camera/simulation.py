@@ -94,6 +94,7 @@ class Sensor:
         exif.get_ifd(ExifTags.IFD.Exif).update(
             {
                 _TAG.DateTimeOriginal: time,
+                _TAG.DigitalZoomRatio: 1.0,
                 _TAG.ExposureTime: 0.01,
                 _TAG.FocalLength: self._focal_length,
                 _TAG.ExifImageWidth: self.size[0],

@@ -74,7 +74,7 @@ def sweep(
                 (False, (0, 0), (across, down)),
                 (True, (left, top), (across - left, down - top)),
             ):
-                peak, x, y = _peak(surface, start, stop)
+                peak, x, y = peak_of(surface, start, stop)
                 corner = origin[0] + x / scale, origin[1] + y / scale
                 geometry = _shaped(sensor, each, corner, size, scale, probe)
                 found.append(Proposal(peak / deviation, geometry, centred))
@@ -146,7 +146,7 @@ def _spectrum(plane: np.ndarray, like: np.ndarray) -> np.ndarray:
     return cv2.dft(padded, padded)
 
 
-def _peak(
+def peak_of(
     surface: np.ndarray, start: tuple[int, int], stop: tuple[int, int]
 ) -> tuple[float, float, float]:
     """The highest value between two corners, and its position to a fraction of a pixel."""

@@ -1,13 +1,14 @@
 """Did this camera take this photo?"""
 
 from sourceprint.calibration import Roc, Verdict
-from sourceprint.camera import heatmap, wording
-from sourceprint.camera.examination import Examination, Subject
+from sourceprint.camera import coverage, heatmap, wording
+from sourceprint.camera.examination import Examination
 from sourceprint.camera.foreign import clarity, foreign_cells
 from sourceprint.camera.hits import Hit
 from sourceprint.camera.model import Camera
 from sourceprint.camera.power import State
 from sourceprint.camera.search import FALSE_MATCH
+from sourceprint.camera.subject import Subject
 from sourceprint.findings import Basis, Box, Finding, Placement
 from sourceprint.images import Picture
 from sourceprint.orientation import compose
@@ -58,16 +59,12 @@ def finding(examination: Examination) -> Finding:
     regions = () if foreign is None else heatmap.regions(hit, foreign, picture)
     placement = _placement(hit, picture)
     roc = _roc(examination)
-    mostly_foreign = hit.probe.part == "middle" or bool(
-        foreign is not None and foreign.mean() > 0.4
-    )
+    vouched = 0 if foreign is None else round(coverage.vouched(hit, foreign), 2)
     return Finding(
         **dict(examination.camera.card.provenance(picture.sha256)),
         verdict=verdict(examination),
         basis=examination.basis,
-        reasons=wording.reasons(
-            examination, placement.description, len(regions), mostly_foreign, roc
-        ),
+        reasons=wording.reasons(examination, placement.description, len(regions), vouched, roc),
         score=round(attempt.score, 2),
         expected_score=round(attempt.expected, 2),
         threshold=round(attempt.threshold, 2),
@@ -76,16 +73,21 @@ def finding(examination: Examination) -> Finding:
         patches=heatmap.patches(hit, expected, foreign, picture),
         foreign_regions=regions,
         placement=placement if hit.found else None,
+        coverage=vouched,
         scope=attempt.scope if matched else None,
     )
 
 
 def _roc(examination: Examination) -> Roc | None:
-    if examination.basis in ("is_reference", "other_mode", "cut_short", "shared_pattern"):
+    unrated = ("is_reference", "other_mode", "cut_short", "shared_pattern", "shared_processing")
+    if examination.basis in unrated:
         return None
     sensor, hit = examination.attempt.sensor, examination.attempt.hit
-    quality = examination.subject.shot.quality
-    return sensor.roc(State(min(hit.scale, 1), quality, hit.geometry.area))
+    shot = examination.subject.shot
+    whole = hit.geometry.area > 0.99 and abs(hit.scale - 1) < 0.02
+    if not shot.edited and (examination.differences or (whole and not examination.edited)):
+        return sensor.roc(None)
+    return sensor.roc(State(min(hit.scale, 1), shot.quality, hit.geometry.area))
 
 
 def _placement(hit: Hit, picture: Picture) -> Placement:

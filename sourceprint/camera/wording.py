@@ -1,13 +1,14 @@
 """The sentences of a camera finding. The first can be quoted alone."""
 
-from sourceprint.calibration import Roc
+import math
+from collections.abc import Sequence
+
+from sourceprint.calibration import Rate, Roc
+from sourceprint.camera import counts
 from sourceprint.camera.examination import Attempt, Examination
 from sourceprint.camera.hits import Hit
-from sourceprint.camera.power import FALSE_ACCUSATION
 from sourceprint.camera.residual import LATEST
-from sourceprint.camera.search import FALSE_MATCH
-from sourceprint.camera.warp import RADIAL
-from sourceprint.findings import Scope, decimals
+from sourceprint.findings import LOW_COVERAGE, decimals
 from sourceprint.models import Card
 from sourceprint.orientation import MIRRORS
 
@@ -22,6 +23,12 @@ SETTLE = (
     "To settle it, enroll a second phone of the same model, or enroll this one again with about "
     "ten of that phone’s photos as other cameras’."
 )
+PROCESSING = (
+    "the files share processing, such as a grain filter, that is stronger and more even than a "
+    "sensor’s pattern."
+)
+COPIES = "Only edited files stand behind this, and a faint filter on them all could add to a score."
+_CLEAR = 20  # the score from which most of a picture shows the fingerprint by itself
 _ENROLL_AGAIN = "An earlier release enrolled this camera: enrolling it again makes it stronger."
 _TURNS = {3: "turned upside down", 6: "turned a quarter right", 8: "turned a quarter left"}
 
@@ -46,13 +53,15 @@ def edits(hit: Hit, *, tag_explains_turn: bool, orientation: int) -> str:
     if hit.probe.part == "middle":
         return "in line with the sensor in its middle only, as lens correction leaves a photo"
     steps = []
+    if abs(degrees := math.degrees(hit.turn)) >= 0.25:
+        steps.append(f"levelled by {abs(degrees):.1f}°")
     if hit.geometry.area < 0.99:
         steps.append(f"cropped to {hit.geometry.area:.0%}")
     if abs(hit.scale - 1) > 0.005:
         steps.append(f"{'shrunk' if hit.scale < 1 else 'enlarged'} to {hit.scale:.0%}")
     if not tag_explains_turn and orientation != 1:
         steps.append("mirrored" if orientation in MIRRORS else _TURNS[orientation])
-    if hit.echoes and abs(hit.echoes[0].warp.pixels((2, 0))[RADIAL - 1]) > 0.01:
+    if hit.barrel > 0.01:
         steps.append("bent as by lens correction")
     if hit.probe.part == "unframed":
         steps.append("set in a border or screenshot")
@@ -60,62 +69,94 @@ def edits(hit: Hit, *, tag_explains_turn: bool, orientation: int) -> str:
 
 
 def reasons(
-    examination: Examination, description: str, foreign: int, mostly_foreign: bool, roc: Roc | None
+    examination: Examination, description: str, foreign: int, coverage: float, roc: Roc | None
 ) -> tuple[str, ...]:
     """`description` is of the edits found, and `foreign` counts regions without the pattern."""
-    attempt = examination.attempt
-    camera = called(examination.camera.card)
-    if examination.basis == "fingerprint_found":
-        score, threshold = shown(attempt.score, attempt.threshold)
-        lines = [
-            _match(camera, attempt.scope, foreign, mostly_foreign),
-            *([f"{UNTESTED} {SETTLE}"] if attempt.scope == "model" else []),
-            f"It scores {score}, and a match needs {threshold}: a level that another camera’s "
-            f"photo is modelled to reach less than once in {1 / FALSE_MATCH:,.0f} checks.",
-            f"The picture is {description}.",
-        ]
-        if len(attempt.hit.echoes) > 1:
-            lines.append(
-                f"The fingerprint lies in it {len(attempt.hit.echoes)} times, a few pixels apart, "
-                "as it does when a phone merges several frames."
-            )
-        if attempt.discount.shared >= 2:
-            lines.append(
-                f"A further {attempt.discount.shared:.0f} came from a pattern that other units "
-                "share, and was not counted."
-            )
-        if examination.other_model:
-            model = examination.subject.shot.model
-            lines.append(
-                f"Its metadata names another model, “{model}”; metadata is easily changed."
-            )
-        lines += counted(roc, attempt.score, high=True), SAME_SENSOR_ONLY
+    attempt, basis = examination.attempt, examination.basis
+    camera, profile = called(examination.camera.card), attempt.sensor.profile
+    if basis == "fingerprint_found":
+        lines = [_match(camera, attempt, foreign, coverage), *_on_a_match(attempt, description)]
     else:
         lines = _no_match(examination, camera)
-        if examination.basis in ("fingerprint_absent", "other_model", "should_have_shown"):
-            lines.append(counted(roc, attempt.score, high=False))
-        elif roc is None:
-            lines.append(counted(None, attempt.score, high=False))
-    return *lines, *([] if attempt.sensor.profile.residual == LATEST else [_ENROLL_AGAIN])
+    shot = examination.subject.shot
+    if shot.names_another_model_than(profile.model) and basis not in (
+        "other_model",
+        "is_reference",
+    ):
+        lines.append(
+            f"Separately, its metadata names “{shot.model}”, where the references name "
+            f"“{profile.model}”. Metadata is easily changed, and did not decide this."
+        )
+    if basis == "fingerprint_found":
+        lines.append(
+            _our_count(counts.FALSE_MATCHES, counts.OTHERS, "other cameras’ photos", "a match")
+        )
+        lines += (
+            counted(roc, attempt.score, high=True, cameras=profile.tried_against),
+            SAME_SENSOR_ONLY,
+        )
+    elif basis in ("fingerprint_absent", "other_model"):
+        lines.append(
+            _our_count(counts.FALSE_ACCUSATIONS, counts.GENUINE, "genuine photos", "a mismatch")
+        )
+    if basis in ("fingerprint_absent", "other_model", "should_have_shown"):
+        lines.append(counted(roc, attempt.score, high=False))
+    elif roc is None and basis != "fingerprint_found":
+        lines.append(counted(None, attempt.score, high=False))
+    return *lines, *([] if profile.residual == LATEST else [_ENROLL_AGAIN])
 
 
-def _match(camera: str, scope: Scope, foreign: int, mostly_foreign: bool) -> str:
-    if scope == "model":
+def _our_count(wrong: int, trials: int, photos: str, verdict: str) -> str:
+    return (
+        f"In our tests on {counts.DEVICES} real devices, {wrong:,} of {trials:,} checks of "
+        f"{photos} gave {verdict}; on those devices the true rate could be up to 1 in "
+        f"{round(1 / Rate.of(wrong, trials).high, -1):,.0f}."
+    )
+
+
+def _match(camera: str, attempt: Attempt, foreign: int, coverage: float) -> str:
+    if attempt.scope == "model":
         camera = f"this phone, or possibly another of its model ({camera})"
-    if mostly_foreign:
+    settle = "; trying a second phone would settle which" if attempt.scope == "model" else ""
+    if coverage < LOW_COVERAGE and attempt.score < _CLEAR and not foreign:
         return (
-            f"Only part of this picture was shown to be taken with {camera}: the fingerprint was "
-            "not found in much of it, which may be warped, retouched or foreign."
+            f"At least part of this picture was taken with {camera}, but it is too degraded, or "
+            f"the fingerprint too faint, to reveal a pasted part{settle}."
+        )
+    if coverage < LOW_COVERAGE:
+        return (
+            f"Only part of this picture, about {coverage:.0%}, was shown to be taken with "
+            f"{camera}: the rest may be too dark or busy to tell, or retouched, or foreign{settle}."
         )
     if foreign:
         where = "one region lacks" if foreign == 1 else f"{foreign} regions lack"
         return (
             f"This photo was taken with {camera}, but {where} the fingerprint and may have been "
-            "pasted in, retouched or warped."
+            f"pasted in, retouched or warped{settle}."
         )
-    if scope == "model":
-        return f"This photo was taken with {camera}: trying a second one would settle which."
-    return f"This photo was taken with {camera}: it carries that sensor’s fingerprint."
+    return (
+        f"This photo was taken with {camera}{settle or ': it carries that sensor’s fingerprint'}."
+    )
+
+
+def _on_a_match(attempt: Attempt, description: str) -> list[str]:
+    score, threshold = shown(attempt.score, attempt.threshold)
+    lines = [f"{UNTESTED} {SETTLE}"] if attempt.scope == "model" else []
+    lines += [
+        f"It scores {score}, and a match needs {threshold}.",
+        f"The picture is {description}.",
+    ]
+    if len(attempt.hit.echoes) > 1:
+        lines.append(
+            f"The fingerprint lies in it {len(attempt.hit.echoes)} times, a few pixels apart, as "
+            "it does when a phone merges several frames."
+        )
+    if attempt.discount.shared >= 2:
+        lines.append(
+            f"A further {attempt.discount.shared:.0f} came from a pattern that other units share, "
+            "and was not counted."
+        )
+    return lines + ([] if attempt.sensor.profile.has_originals else [COPIES])
 
 
 def _shared(attempt: Attempt, unknown: str) -> list[str]:
@@ -146,8 +187,6 @@ def _no_match(examination: Examination, camera: str) -> list[str]:
         f"{attempt.expected:.0f}, and a match needs {threshold}."
     )
     edited = [f"The file {examination.edited}, so it may not be an original."]
-    if examination.other_model:
-        edited.append(f"Its metadata names another model, “{shot.model}”.")
     match examination.basis:
         case "is_reference":
             return [
@@ -159,20 +198,23 @@ def _no_match(examination: Examination, camera: str) -> list[str]:
             ]
         case "shared_pattern":
             return _shared(attempt, unknown)
+        case "shared_processing":
+            return [f"{unknown}: {PROCESSING}", "Enroll the files as the camera saved them."]
         case "fingerprint_absent":
             return [
-                f"This photo was not taken with {camera}: the file is a camera original, and "
+                f"This photo was not taken with {camera}: the file shows no sign of editing, and "
                 "lacks the fingerprint that it would have shown.",
                 scores,
-                "A genuine photo is modelled to score this low less than once in "
-                f"{1 / FALSE_ACCUSATION:,.0f} checks.",
+                "No zoom, turn or shift brought the fingerprint out.",
             ]
         case "other_model":
+            *first, last = examination.differences
             return [
-                f"This photo was not taken with {camera}: the file is an original from another "
-                "model, and does not show the fingerprint.",
-                f"Its metadata names “{shot.model}”, and the references name "
-                f"“{attempt.sensor.profile.model}”.",
+                f"This photo was not taken with {camera}: the file shows no sign of editing, has "
+                "the marks of another camera, and does not show the fingerprint.",
+                f"It differs from the references in its {', '.join(first)} and {last}.",
+                f"Its metadata names {_model(shot.model)}, and the references name "
+                f"{_model(attempt.sensor.profile.model)}.",
                 f"It scores {score}, and a match needs {threshold}.",
             ]
         case "should_have_shown":
@@ -181,12 +223,12 @@ def _no_match(examination: Examination, camera: str) -> list[str]:
                 "and did not, but only an original can rule a camera out.",
                 scores,
                 *edited,
-                "Straightening, lens correction, filters or another lens also hide a fingerprint.",
+                "Perspective, lens correction, filters or another lens also hide a fingerprint.",
                 ASK,
             ]
         case "other_mode":
             return [
-                f"{unknown}: it was shot with a lens, zoom, mode or resolution that the "
+                f"{unknown}: it states a lens, zoom, mode or resolution that the "
                 "references do not cover.",
                 "Add references shot the same way, and check again.",
             ]
@@ -219,17 +261,25 @@ def _no_match(examination: Examination, camera: str) -> list[str]:
     ]
 
 
-def counted(roc: Roc | None, score: float, *, high: bool) -> str:
+def _model(name: str) -> str:
+    return f"“{name}”" if name else "no model"
+
+
+def counted(roc: Roc | None, score: float, *, high: bool, cameras: Sequence[str] = ()) -> str:
+    """What the camera's own trials show. `cameras` are the models behind its real other ones."""
     if roc is None:
         return "No measured rate applies: the camera has no trials that fit this file."
-    if high:
-        rate = roc.other.above(score)
-        real = roc.other.kind == "other"
-        trials = "other-camera trials" if real else "surrogate trials (a misaligned fingerprint)"
+    if not high:
+        rate, trials = roc.genuine.at_or_below(score), "trials of its held-out references"
+    elif roc.other.kind == "other":
+        named = (
+            f" ({', '.join(cameras[:5])}{' and more' if cameras[5:] else ''})" if cameras else ""
+        )
+        rate, trials = roc.other.above(score), f"trials with other cameras{named}"
     else:
-        rate, trials = roc.genuine.at_or_below(score), "genuine trials"
+        rate, trials = roc.other.above(score), "trials with its own fingerprint misaligned"
     return (
-        f"At enrollment, {rate.count} of {rate.trials} {trials} scored this "
-        f"{'high' if high else 'low'} ({roc.condition}); with only {rate.photos} photos, "
-        f"the true share could be up to {rate.high:.0%}."
+        f"When this camera was enrolled, {rate.count} of {rate.trials} {trials} scored this "
+        f"{'high' if high else 'low'} ({roc.condition}). They rest on {rate.photos} photos, so "
+        f"alone they only bound that share at {rate.high:.0%}."
     )

@@ -84,7 +84,7 @@ def compare(
 ) -> None:
     """Did one camera take both photos? Needs no enrollment."""
     from sourceprint.camera import comparison
-    from sourceprint.camera.examination import Subject
+    from sourceprint.camera.subject import Subject
     from sourceprint.images import Picture
 
     subjects = []

@@ -33,11 +33,15 @@ _SAME_SENSOR = "This identifies the camera. It does not vouch for the scene or f
 _NO_EVIDENCE = "This is no evidence for the photo, and none against it."
 _NOT_A_FAKE = "It does not mean that the photo is fake, or say who took it."
 
+_NOT_THROUGHOUT = (
+    "The fingerprint is in the picture, and could not be confirmed throughout it. That is usual in "
+    "a small copy, and it would hide a pasted part."
+)
 _SHARED = Outcome(
     "Inconclusive",
-    "A pattern that other phones have too",
+    "A pattern that other cameras’ photos can have too",
     "neutral",
-    "Do not report this as a likely match: a photo from another unit of the model can look so too.",
+    "Do not report this as a likely match: another camera’s photo can look so too.",
 )
 _MODEL_ONLY = Outcome(
     "Match",
@@ -50,15 +54,15 @@ BASES: dict[Basis, Outcome] = {
     "fingerprint_found": Outcome("Match", "Fingerprint found", "match", _SAME_SENSOR),
     "fingerprint_absent": Outcome(
         "Mismatch",
-        "An original without the fingerprint",
+        "No sign of editing, and no fingerprint",
         "mismatch",
         f"A mismatch means another sensor than the one behind the references. {_NOT_A_FAKE}",
     ),
     "other_model": Outcome(
         "Mismatch",
-        "The file names another camera model",
+        "The file has the marks of another camera",
         "mismatch",
-        f"This verdict draws on the file’s metadata, which can be edited. {_NOT_A_FAKE}",
+        f"This draws on the file’s metadata and encoding, which can be forged. {_NOT_A_FAKE}",
     ),
     "should_have_shown": Outcome(
         "Inconclusive",
@@ -78,6 +82,7 @@ BASES: dict[Basis, Outcome] = {
         "Inconclusive", "A lens or mode that was never enrolled", "neutral", _NO_EVIDENCE
     ),
     "shared_pattern": _SHARED,
+    "shared_processing": _SHARED,
     "is_reference": Outcome(
         "Inconclusive",
         "This is one of the references",
@@ -168,6 +173,10 @@ _CLAIMS = {
 def of_finding(finding: Finding) -> Outcome:
     if finding.foreign_regions:
         return _FOREIGN
+    if finding.basis == "fingerprint_found" and finding.coverage < findings.LOW_COVERAGE:
+        summary = f"{finding.coverage:.0%} of the picture is vouched for"
+        summary += ", as from this phone or another of its model" * (finding.scope == "model")
+        return Outcome("Match", summary, "caution", _NOT_THROUGHOUT)
     return _MODEL_ONLY if finding.scope == "model" else BASES[finding.basis]
 
 

@@ -10,6 +10,7 @@ from sourceprint.camera.geometry import size_of
 from sourceprint.camera.metadata import Shot
 from sourceprint.camera.probe import Probe
 from sourceprint.camera.residual import Noise
+from sourceprint.camera.subject import Subject
 from sourceprint.findings import Basis, Finding, Patch
 from sourceprint.images import Grey, Picture
 from sourceprint.vgg import grain, patches, wording
@@ -37,6 +38,9 @@ def verify(camera: NetworkCamera, picture: Picture, *, deadline: float | None = 
     score = min(scores)
     other_model = shot.names_another_model_than(details.model)
     edited = _unlike_the_trials(details, shot, picture.size)
+    if other_model and not edited:  # a name alone is easily changed
+        encoders = [shot.encoder] if any(e.endswith(shot.encoder) for e in details.layouts) else []
+        edited = Subject(picture, luma).sign_of_editing(encoders)
     reference = _reference(camera, picture.sha256, marks_of(luma))
     verdict = decide(
         score,

@@ -29,9 +29,12 @@ def test_a_twins_original_is_ruled_out(camera, borrowed):
     assert sum(patch.reading == "absent" for patch in finding.patches) > len(finding.patches) / 2
 
 
-def test_another_models_original_is_ruled_out_by_name(camera, unit):
-    finding = verify(camera, Picture(unit(3, (640, 480), model="Other").photograph(shot=0)))
+@pytest.mark.parametrize("size", [(640, 480), (768, 512)])
+def test_another_makers_original_is_ruled_out_on_several_signs(camera, unit, size):
+    other = unit(3, size, make="Rival", model="Other", focal_length=6)
+    finding = verify(camera, Picture(other.photograph(shot=0)))
     assert (finding.verdict, finding.basis) == ("mismatch", "other_model")
+    assert "shows no sign of editing" in finding.reasons[0] and "and lens" in finding.reasons[1]
 
 
 def test_the_fingerprint_outranks_metadata(camera, genuine):
@@ -53,7 +56,7 @@ def test_the_fingerprint_outranks_metadata(camera, genuine):
     ids=["stripped", "metadata kept", "layout kept", "editor named", "changed later"],
 )
 def test_a_straightened_genuine_photo_is_never_accused(camera, genuine, save):
-    straightened = opened(genuine).rotate(8, Image.Resampling.BICUBIC)
+    straightened = opened(genuine).rotate(20, Image.Resampling.BICUBIC)
     finding = verify(camera, Picture(save(straightened, genuine)))
     assert (finding.verdict, finding.basis) == ("inconclusive", "should_have_shown")
     assert any("original file" in reason for reason in finding.reasons)

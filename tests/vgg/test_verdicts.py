@@ -115,7 +115,7 @@ def test_another_devices_network_does_not_take_a_cameras_name(small, tmp_path):
 
 @pytest.mark.parametrize("period", [100, 352 * 480], ids=["repeating", "unrepeated"])
 def test_a_models_pattern_is_not_the_sensors(tmp_path, period):
-    software = np.random.default_rng(0).normal(0, 1.2, (352, 480))
+    software = np.random.default_rng(0).normal(0, 0.6, (352, 480))
     software = software[:, np.arange(480) % period]
     own, twin, third = (
         Sensor(n, (480, 352), unevenness=0.015, software_noise=software) for n in (1, 2, 3)

@@ -1,0 +1,112 @@
+"""Counting how often other cameras' photos score high, beside what the thresholds assume."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from sourceprint.camera import sharing
+from sourceprint.camera.geometry import Fingerprint, Geometry, Size
+from sourceprint.camera.hits import Hit
+from sourceprint.camera.model import Sensor
+from sourceprint.camera.probe import Probe
+from sourceprint.camera.residual import Noise
+from sourceprint.camera.search import FALSE_MATCH, Search
+from sourceprint.images import Picture
+from sourceprint.parallel import cores, in_order
+
+from .camera_checks import Cameras, Check, Lines, share
+from .devices import Device
+from .edits import shrunk
+
+_SIZES = (640, 1080, 1600)  # pixels, at JPEG 80
+_LABELS = (*(f"{each} px" for each in _SIZES), "full size")
+_CHANCES = (1e-2, 1e-3, 1e-4, 1e-5)
+
+
+class _Outcome(NamedTuple):
+    """One photo against one camera. Each way up has a score, which passes each level or not."""
+
+    size: str
+    twin: bool
+    scores: list[float]
+    passes: list[list[bool]]
+    matched: bool
+
+
+@dataclass(frozen=True)
+class _Kept(Fingerprint):
+    """Most photos have one of a few sizes, at which it is resampled once."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_seen", cache(super().seen))
+
+    def seen(self, geometry: Geometry, size: Size) -> Noise:
+        return np.asarray(vars(self)["_seen"](geometry, size))
+
+
+def tail(cameras: Cameras, devices: list[Device], every: int) -> Lines:
+    """Every probe against every other camera at the whole-frame stage, both ways up.
+
+    Each goes at three small sizes, and at full size where the sensor is of that size too. Cameras
+    whose pipeline is known to share a pattern give no match alone, and are left out.
+    """
+    cameras = {d: c for d, c in cameras.items() if not c.sensors[0].profile.known_sharing}
+    files = [(device, path) for device in devices for path in device.files("probe")][::every]
+    copies = list(in_order(_copies, files, cores()))
+
+    def against(device: Device) -> list[_Outcome]:
+        sensor = cameras[device].sensors[0]
+        whole = sensor.fingerprint
+        kept = _Kept(whole.size, cache(whole.full), cache(whole.half))
+        outcomes = []
+        for (owner, _), probes in zip(files, copies, strict=True):
+            alike = sorted(probes[-1].size) == sorted(whole.size)
+            for label, probe in zip(_LABELS, probes, strict=True):
+                if owner != device and (alike or label != _LABELS[-1]):
+                    hits = list(Search(probe, kept, FALSE_MATCH, None).whole_frame())
+                    outcomes.append(_outcome(label, owner.is_twin_of(device), hits, sensor))
+        return outcomes
+
+    outcomes = [each for found in in_order(against, cameras, cores()) for each in found]
+    groups = {label: [each for each in outcomes if each.size == label] for label in _LABELS}
+    groups |= {"twins": [each for each in outcomes if each.twin], "all": outcomes}
+    for label, group in groups.items():
+        if scores := [score for each in group for score in each.scores]:
+            spread = f"mean {np.mean(scores):.2f}, deviation {np.std(scores):.2f}"
+            yield label, f"{len(scores)} scores: {spread}, highest {max(scores):.2f}"
+            passed = np.sum([passes for each in group for passes in each.passes], axis=0)
+            for chance, count in zip(_CHANCES, passed, strict=True):
+                yield (
+                    f"{label}: past the {chance:g} level",
+                    f"{count}; {chance * len(scores):.2g} modelled",
+                )
+            yield f"{label}: false matches", share([each.matched for each in group])
+
+
+def _copies(file: tuple[Device, Path]) -> list[Probe]:
+    picture = Picture.read(file[1])
+    image = Image.fromarray(picture.stored_rgb())
+    small = [Picture(shrunk(image, longest, 80).data) for longest in _SIZES]
+    return [Probe(each.stored_luma()) for each in (*small, picture)]
+
+
+def _outcome(size: str, twin: bool, hits: list[Hit], sensor: Sensor) -> _Outcome:
+    """A repeating pattern is discounted, as it would be, wherever that could matter."""
+    outcome = _Outcome(size, twin, [], [], matched=False)
+    for hit in hits:
+        evidence, scale = hit.evidence, max(hit.measured) / hit.geometry.longest
+        discount = sharing.discount(hit, sensor.repeats) if hit.found else sharing.Discount()
+        beyond = evidence.score - sum(discount)
+        outcome.scores.append(evidence.score - discount.shared)
+        outcome.passes.append([beyond > evidence.threshold(each, scale) for each in _CHANCES])
+        outcome = outcome._replace(
+            matched=outcome.matched or (hit.found and beyond > hit.threshold)
+        )
+    return outcome
+
+
+CHECKS: dict[str, Check] = {"tail": tail}
