@@ -35,7 +35,7 @@ class _Test(NamedTuple):
 _QUICK = _Test(caution=1, spread=0.16, sure=11, likely=5)
 _CAREFUL = _Test(caution=0.25, spread=0.2, sure=6.5, likely=4)
 _UNEVEN = 0.3  # the least spread on a phone that merges frames
-_FAINT = 4  # the score at which such a phone's region holds the pattern, however little
+_FAINT = 3  # the score at which such a phone's region holds the pattern, however little
 _SQUARES = (5, 8, 12, 20)  # cells a side
 _DOUBT = 4.5  # log odds from the quick residual that earn a careful look
 _WINDOW = 20  # cells a side, of that look

@@ -11,7 +11,9 @@ from sourceprint.orientation import TURNS
 from sourceprint.records import Record
 
 _AGREE = 5  # the z-score at which two fingerprints have something in common
-_SAME_SENSOR = 0.75  # the overlap from which they are one sensor's
+# The overlap from which they are one sensor's. One phone enrolled twice gives 0.7 to 1, and twins
+# that share a pattern 0.4 to 0.55. Where the user says that they are two, it takes more.
+_SAME_SENSOR, _DESPITE_USER = 0.6, 0.85
 _LEAST_SHOWN = 0.25  # the overlap that must have shown, for two units to count as told apart
 
 Relation = Literal["same_sensor", "sharing", "apart", "untested"]
@@ -63,7 +65,7 @@ class Others(Record):
         return Kin(fingerprint=fingerprint, **dict(self))
 
 
-def relate(own: Unit, other: Unit) -> Kin:
+def relate(own: Unit, other: Unit, *, said_to_differ: bool = False) -> Kin:
     """The two sensors are of one size, though they may lie differently."""
     pattern, size = own.fingerprint.full(), own.fingerprint.size
     turns = [each for each in TURNS if turned(other.fingerprint.size, each) == size]
@@ -78,7 +80,8 @@ def relate(own: Unit, other: Unit) -> Kin:
     twin = named and own.model.casefold() == other.model.casefold()
     relation: Relation
     if evidence.score > _AGREE * evidence.widening and not evidence.is_local():
-        relation = "same_sensor" if overlap > _SAME_SENSOR and (twin or not named) else "sharing"
+        same = overlap > (_DESPITE_USER if said_to_differ else _SAME_SENSOR)
+        relation = "same_sensor" if same and (twin or not named) else "sharing"
     else:
         relation = "apart" if _LEAST_SHOWN * whole > _AGREE * evidence.deviation else "untested"
     ratio = math.sqrt(own.purity / max(other.purity, 1e-6))

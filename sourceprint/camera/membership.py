@@ -10,6 +10,7 @@ from sourceprint.camera.references import Reference, Spool, commonest_model, in_
 from sourceprint.orientation import compose, swaps_axes
 
 _SHARED = 0.15  # agreement under this share of what was expected is what twins have in common
+_AGREES = 3.5  # the z-score at which a photo shows something of the main group's pattern
 _OWN_PATTERN = 1 / 50  # the risk in leaving out photos that show a pattern among themselves
 
 
@@ -32,7 +33,7 @@ def settle(spool: Spool, grouping: Grouping) -> Members:
         members = outlier.references
         needed = _SHARED * outlier.expected / len(members) ** 0.5
         found = [each for each in members if scores[each] > needed]
-        if 2 * len(found) < len(members) and _is_another_sensor(outlier, main):
+        if 2 * len(found) < len(members) and _is_another_sensor(outlier, main, len(outside)):
             strays.append(members)
         else:
             own += members
@@ -65,7 +66,8 @@ def _best_turns(
     return {reference: score for reference, (_, score) in found.items()}
 
 
-def _is_another_sensor(outlier: Outlier, main: list[Reference]) -> bool:
+def _is_another_sensor(outlier: Outlier, main: list[Reference], outside: int) -> bool:
+    """`outside` counts the photos that are not in the main group."""
     model, first = commonest_model(main), outlier.references[0]
     lenses = [each.shot.lens for each in main if each.shot.lens.focal]
     if first.shot.names_another_model_than(model):
@@ -74,7 +76,12 @@ def _is_another_sensor(outlier: Outlier, main: list[Reference]) -> bool:
         return True
     if pipelines.known_sharing(model, first.size, resized=bool(first.shot.edited)):
         return False  # its modes' patterns part one phone's photos as two sensors would
-    score = outlier.score - _SHARED * outlier.expected / 2
+    merged = not first.shot.single_frame
+    # A phone's mode can add a pattern many times its sensor's, so any agreement at all speaks for
+    # a photo, and a few that agree well do not say what the rest should show.
+    score = outlier.score - (0 if merged else _SHARED * outlier.expected / 2)
+    if merged and (score > _AGREES or (len(outlier.references) == 1 and len(main) <= outside)):
+        return False
     if len(outlier.references) > 1:
         return chance_so_low(score, outlier.expected) < _OWN_PATTERN
-    return rules_out(score, outlier.expected, merged=not first.shot.single_frame)
+    return rules_out(score, outlier.expected, merged=merged)

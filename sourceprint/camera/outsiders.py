@@ -52,7 +52,8 @@ def _pooled(own: Unit, references: int, spool: Spool, photos: list[Reference]) -
     one = own.purity / (references - (references - 1) * own.purity)
     alike = len(photos) * one / (1 + (len(photos) - 1) * one)
     measured = max(estimate.purity, alike / 4) if len(photos) > 1 else alike / 2
-    kin = relate(own, Unit(estimate.fingerprint(), max(alike, measured), commonest_model(photos)))
+    pooled = Unit(estimate.fingerprint(), max(alike, measured), commonest_model(photos))
+    kin = relate(own, pooled, said_to_differ=True)
     if len(photos) == 1 and kin.twin and kin.overlap > 0.5:  # one photo's strength varies widely
         return kin._replace(relation="same_sensor")
     return kin._replace(ratio=math.sqrt(own.purity / max(min(alike, measured), 1e-6)))

@@ -35,11 +35,14 @@ def for_repeats(shared: float) -> Discount:
 def for_kin(kin: Kin, against_kin: Evidence, threshold: float) -> Discount:
     """A third unit's photo scores in proportion against both, and a genuine one by `overlap`.
 
-    The margin puts the boundary between the two, and pays for the second score's noise.
+    The margin puts the boundary between the two. That doubt, and the second score's noise, are
+    independent of the first score's.
     """
     shared = kin.ratio * max(against_kin.score, 0)
     doubt = float(np.clip(max(kin.overlap, 0.01) ** -0.5 - 1, _MARGIN, 1))
-    return Discount(shared, doubt * shared + threshold * (math.hypot(1, kin.ratio) - 1))
+    return Discount(
+        shared, math.hypot(threshold, threshold * kin.ratio, doubt * shared) - threshold
+    )
 
 
 def discount(hit: Hit, on_sensor: Sequence[Lag], kin: Iterable[Kin] = ()) -> Discount:

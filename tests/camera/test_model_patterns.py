@@ -124,3 +124,11 @@ def test_a_pipeline_known_to_share_needs_a_second_unit(enrolled, phone):
         "match",
         "inconclusive",
     ]
+
+
+def test_a_pattern_that_only_some_modes_add_does_not_split_the_references(enrolled, unit):
+    plain, marked = (
+        unit(1, **PHONE, unevenness=0.003, software_noise=each) for each in (0, SOFTWARE["across"])
+    )
+    photos = [(marked if shot < 3 else plain).photograph(shot=shot) for shot in range(7)]
+    assert len(enrolled(photos).card.sources) == 7
