@@ -2,7 +2,7 @@
 
 import os
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Torch's idle threads spin by default. With another program on the cores, such as the server, that
 # makes training ten times slower. OpenMP reads this once, when torch is first imported.

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
-from sourceprint import files
+from sourceprint import files, zips
 from sourceprint.errors import BadInputError, TooLargeError
 
 MAX_FILES = 20_000
@@ -56,7 +56,7 @@ def _visit(uploads: Iterable[Upload], use: Callable[[Steps, IO[bytes]], None]) -
     count = size = 0
     for upload in uploads:
         path = _steps(upload.name)
-        if not upload.data.startswith(b"PK\x03\x04"):
+        if not upload.data.startswith(zips.SIGNATURE):
             count, size = _within_limits(count + 1, size + len(upload.data))
             use(path, io.BytesIO(upload.data))
             continue
@@ -64,32 +64,18 @@ def _visit(uploads: Iterable[Upload], use: Callable[[Steps, IO[bytes]], None]) -
         # Reading a table of millions of entries would itself take gigabytes.
         _within_limits(upload.data.count(_ENTRY) // _ENTRIES_A_FILE, 0)
         with _unzipping(upload.name), zipfile.ZipFile(io.BytesIO(upload.data)) as archive:
-            members = [member for member in archive.infolist() if _is_content(member)]
+            members = [member for member in archive.infolist() if zips.is_content(member)]
             unpacked = sum(member.file_size for member in members)
             count, size = _within_limits(count + len(members), size + unpacked)
             for member in members:
                 with archive.open(member) as content:
-                    use(_steps("/".join([*path, _name(member)])), content)
+                    use(_steps("/".join([*path, zips.name_of(member)])), content)
 
 
 def _steps(name: str) -> Steps:
     """The steps of a path that cannot leave its folder, and that any file system takes."""
-    steps = (step for step in name.replace("\\", "/").split("/") if step.strip("."))
-    cut = [files.printable(step).encode()[-_MAX_NAME_BYTES:] for step in steps]
-    return tuple(step.decode(errors="ignore") for step in cut)[-_MAX_DEPTH:] or ("unnamed",)
-
-
-def _name(member: zipfile.ZipInfo) -> str:
-    """macOS writes names in UTF-8 without saying so."""
-    try:
-        return member.filename.encode("cp437").decode()
-    except UnicodeError:
-        return member.filename
-
-
-def _is_content(member: zipfile.ZipInfo) -> bool:
-    """Not a folder, nor the attributes that macOS adds to every zip."""
-    return not member.filename.endswith(("/", "\\")) and "__MACOSX" not in _steps(member.filename)
+    cut = [files.printable(step).encode()[-_MAX_NAME_BYTES:] for step in zips.steps(name)]
+    return tuple(step.decode(errors="ignore") for step in cut)[-_MAX_DEPTH:]
 
 
 def _within_limits(count: int, size: int) -> tuple[int, int]:

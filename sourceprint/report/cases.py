@@ -134,6 +134,8 @@ def of_photo(file: str, picture: Picture, finding: Finding) -> Case:
         columns={
             "Expected score": finding.expected_score if measured else None,
             "Edits found": finding.placement.description if finding.placement else None,
+            "Scope": finding.scope,
+            "Coverage": finding.coverage if finding.basis == "fingerprint_found" else None,
         },
         expected=finding.expected_score,
         regions=finding.foreign_regions,

@@ -70,19 +70,22 @@ LOOKS = {
             "Each pixel of a sensor is slightly more or less sensitive than its neighbours. That "
             "pattern (photo-response non-uniformity) differs even between two cameras of one "
             "model, and is left in every photo. Sourceprint estimates it from the reference "
-            "photos, and looks for it in the photo in question, allowing for turns, crops and "
-            "resizing. The score says how far the agreement stands above chance, in standard "
+            "photos, and looks for it in the photo in question, allowing for turns, crops, "
+            "resizing and a phone’s merged frames, and sets aside any pattern that other units "
+            "are seen to share. The score says how far the agreement stands above chance, in standard "
             "deviations. Error rates are counted on trials that were held out at enrollment."
         ),
         limits=(
             "A match means the same sensor as the references. It does not show when, where or by "
             "whom the photo was taken, and a photographed screen or print matches too.",
+            "Some recent phones give every unit one pattern. Until a second unit of a model has "
+            "been tried, a match may mean another phone of that model.",
             "The result is only as good as the references: Sourceprint cannot know whose camera "
             "took them.",
             "Someone with skill, and other photos from the camera, can forge its fingerprint or "
             "remove it.",
             "Small or heavily compressed copies, and some recent phones, leave little to find. "
-            "Only a camera original can be called a mismatch.",
+            "Only a file with no sign of editing can be called a mismatch.",
         ),
     ),
     "vgg16": Look(
