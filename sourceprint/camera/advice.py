@@ -1,5 +1,6 @@
 """What enrollment tells its user about the references that it kept."""
 
+from sourceprint.camera.kinship import Kin
 from sourceprint.camera.model import Profile
 from sourceprint.camera.selection import Group
 from sourceprint.camera.wording import SETTLE, SHARING, UNTESTED
@@ -46,21 +47,21 @@ def on_references(group: Group, label: str) -> list[str]:
     return remarks
 
 
-def on_sharing(profile: Profile, label: str) -> list[str]:
+def on_sharing(profile: Profile, kin: list[Kin], label: str) -> list[str]:
     """What other units may share with it, and so what a match will be able to claim."""
     subject = f"The {label.removesuffix(', ')}’s photos" if label else "The photos"
-    others, remarks = profile.others, []
+    sharing, remarks = [each.overlap for each in kin if each.relation == "sharing"], []
     if profile.repeats:
         remarks.append(
             f"{subject} hold a repeating pattern, which comes from the model’s software. It is "
             "discounted from every score."
         )
-    if others and others.relation == "sharing":
+    if sharing:
         remarks.append(
-            f"{subject} share about {min(others.overlap, 1):.0%} of their pattern with those of "
-            "the other cameras. That is cancelled from every match, though not from the trials."
+            f"{subject} share about {min(max(sharing), 1):.0%} of their pattern with those of "
+            "another camera. That is cancelled from every match, though not from the trials."
         )
-    elif others and others.relation == "apart" and others.twin:
+    elif any(each.is_second_unit for each in kin):
         remarks.append(f"{subject} were told apart from those of another unit of the model.")
     elif profile.known_sharing:
         remarks.append(f"{SHARING.format(profile.known_sharing)} {SETTLE}")

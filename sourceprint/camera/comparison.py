@@ -49,10 +49,14 @@ def compare_decoded(
         hit = next((each for each in _further(search, large, small) if each.found), hit)
     same_view, same_exposure = _likeness(large, small, hit)
     linked = hit.found and not same_view
-    discount = sharing.discount(hit, repeats.lags_in(pattern)) if linked else Discount()
+    lags = repeats.lags_in(pattern) if linked else ()
+    discount = sharing.discount(hit, lags) if linked else Discount()
     score, threshold = hit.evidence.score - discount.shared, hit.threshold + discount.margin
     copies = bool(large.shot.edited and small.shot.edited)
-    filtered = linked and copies and _share_processing(hit, large, small)
+    unproven = all(each.shot.edited or each.shot.is_only_tagged for each in (large, small))
+    filtered = (
+        linked and unproven and not lags and _share_processing(hit, large, small, tagged=not copies)
+    )
     known = _known_sharing(large) or _known_sharing(small)
     shared = linked and bool(score <= threshold or known or filtered)
     scope = _scope(large, small) if linked and not shared else None
@@ -93,15 +97,15 @@ def _further(search: Search, large: Subject, small: Subject) -> Iterator[Hit]:
         yield from search.crops()
 
 
-def _share_processing(hit: Hit, large: Subject, small: Subject) -> bool:
+def _share_processing(hit: Hit, large: Subject, small: Subject, *, tagged: bool) -> bool:
     """Compression can hide a filter's strength in a smooth picture, so each of a size is tried."""
-    if processing.is_shared(hit):
+    if processing.is_shared(hit, tagged=tagged):
         return True
     if sorted(large.probe.size) != sorted(small.probe.size):
         return False
     pattern = Fingerprint.of(pattern_in(small.probe.luma))
     back = best(_frames(Search(large.probe, pattern, FALSE_MATCH, None)))
-    return back is not None and processing.is_shared(back)
+    return back is not None and processing.is_shared(back, tagged=tagged)
 
 
 def _likeness(large: Subject, small: Subject, hit: Hit) -> tuple[bool, bool]:
@@ -136,7 +140,7 @@ def _match(scope: Scope, score: str, threshold: str, *, copies: bool) -> tuple[s
     lines = ["One camera took both photos: they carry the same sensor fingerprint."]
     if scope == "model":
         lines = [
-            "One phone took both photos, or possibly two of one model: trying a second one would "
+            "One device took both photos, or possibly two of one model: trying a second one would "
             "settle which.",
             f"{wording.UNTESTED} {_SETTLE}",
         ]

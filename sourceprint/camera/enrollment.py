@@ -60,13 +60,14 @@ def enroll(
             estimate = Estimate(group.spool, weights, group.same_view, unusual)
             unit = Unit(estimate.fingerprint(), estimate.purity, group.model)
             lags = repeats.lags_in(unit.fingerprint.full())
-            kin, own = outsiders.relate_photos(unit, len(group.references), foreign)
+            kin, own = outsiders.relate_photos(unit, group, foreign)
             for each in own:
                 selection.leave_out(each.name, "it is among the others, yet this camera took it.")
                 foreign.remove(each)
-            _refuse_shared_processing(group, estimate)
+            if not (lags or (kin and kin.relation == "sharing")):  # or it is dealt with
+                _refuse_shared_processing(group, estimate)
             peers = _nearest(neighbours, unit, simulated)
-            held_out = _held_out(plan, group, estimate, lags, peers, progress)
+            held_out = _held_out(plan, group, estimate, lags, [u for u, _ in peers], progress)
             outcomes += held_out + _outsiders(plan, unit.fingerprint, foreign, selection, progress)
             profiles.append(
                 _profile(
@@ -76,13 +77,14 @@ def enroll(
                     unit,
                     lags,
                     kin,
-                    [*(e.model for e in peers), *(e.shot.model for e in foreign)],
+                    [*(e.model for e, _ in peers), *(e.shot.model for e in foreign)],
                 )
             )
             marks = Marks.of(map(group.spool.view, group.references))
             arrays |= arrays_of(index, unit.fingerprint, marks, kin)
             selection.remarks += advice.on_references(group, label)
-            selection.remarks += advice.on_sharing(profiles[-1], label)
+            known = [each for each in (kin, *(k for _, k in peers)) if each]
+            selection.remarks += advice.on_sharing(profiles[-1], known, label)
             selection.remarks += advice.on_strength(profiles[-1], label)
     used = [each for group in groups for each in group.references]
     card = Card(
@@ -102,12 +104,13 @@ def enroll(
 
 def _refuse_shared_processing(group: Group, estimate: Estimate) -> None:
     """Edited references can agree through a filter's grain, which would then match any photo."""
-    if group.originals:
+    most = len(group.references) / 2
+    if sum(not each.shot.is_only_tagged for each in group.originals) > most:
         return
-    shared = []
+    shared, tagged = [], len(group.originals) > most
     for each in group.references[:5]:
-        hit = _in_place(Probe(each.luma()), estimate.without([each]))
-        shared.append(hit.found and processing.is_shared(hit, estimate.purity))
+        hit = _in_place(Probe(each.luma()), estimate.without([each, *group.same_view[each]]))
+        shared.append(hit.found and processing.is_shared(hit, estimate.purity, tagged=tagged))
     if 2 * sum(shared) > len(shared):
         raise BadInputError(
             "The references share processing, such as a grain filter, that no sensor would leave "
@@ -120,16 +123,19 @@ def _in_place(probe: Probe, fingerprint: Fingerprint) -> Hit:
     return Hit(probe, fingerprint, geometry, probe.quick, FALSE_MATCH, quick=True)
 
 
-def _nearest(neighbours: Sequence[Camera], own: Unit, simulated: bool) -> list[Unit]:
+def _nearest(
+    neighbours: Sequence[Camera], own: Unit, simulated: bool
+) -> list[tuple[Unit, Kin | None]]:
     """Other sensors' fingerprints, those likeliest to share patterns with this one first."""
     size = sorted(own.fingerprint.size)
     sensors = [each.sensors[0] for each in neighbours if each.card.simulated == simulated]
     sensors.sort(key=lambda s: (s.profile.model != own.model, sorted(s.profile.size) != size))
-    nearest: list[Unit] = []
+    nearest: list[tuple[Unit, Kin | None]] = []
     for each in sensors:
         kin = relate(own, each.unit) if sorted(each.profile.size) == size else None
         if not kin or kin.relation != "same_sensor":
-            nearest.append(each.unit._replace(fingerprint=kin.fingerprint) if kin else each.unit)
+            laid = kin.fingerprint if kin else each.fingerprint
+            nearest.append((each.unit._replace(fingerprint=laid), kin))
         if len(nearest) == _MOST_NEIGHBOURS:
             break
     return nearest

@@ -8,8 +8,11 @@ import numpy as np
 from sourceprint.camera import patterns
 from sourceprint.camera.evidence import block_sums
 from sourceprint.camera.geometry import Fingerprint
+from sourceprint.camera.kinship import LEAST_PURITY
 from sourceprint.camera.references import Reference, Spool
 from sourceprint.camera.residual import Noise, Pixels, Plane, to_noise
+
+SameView = Mapping[Reference, Sequence[Reference]]
 
 _SPREAD = 28  # of the stored 8-bit values, which clips only a few hot pixels
 _BLURS = (0.7, 1.6)  # pixels; they part a pattern's fine, middle and coarse grain
@@ -17,7 +20,11 @@ _DOUBT = 0.5  # how far a grain's weight is expected to lie from 1
 
 
 def as_noise(plane: Pixels) -> Noise:
-    return to_noise(plane, _SPREAD / max(float(plane[::7].std()), 1))
+    return to_noise(plane, _gain(plane))
+
+
+def _gain(plane: Pixels) -> float:
+    return _SPREAD / max(float(plane[::7].std()), 1)
 
 
 class Sum:
@@ -57,13 +64,13 @@ class Estimate:
         self,
         spool: Spool,
         weights: Mapping[Reference, float],
-        same_view: Mapping[Reference, Sequence[Reference]],
+        same_view: SameView,
         unusual: Collection[Reference] = (),
     ) -> None:
         self._sum = Sum(spool, weights)
         apart = sum(w * w * block_sums(p := spool.pattern(r), p) for r, w in weights.items())
         total = self._sum.total
-        gain = _SPREAD / max(float(total[::7].std()), 1)
+        gain = _gain(total)
         rounded = to_noise(total, gain)
         together = block_sums(rounded, rounded) / np.float32(gain**2)
         rows, columns = total.shape
@@ -71,14 +78,17 @@ class Estimate:
         self._kept = kept[:rows, :columns]
         self._grains, self.purity = np.ones(len(_BLURS) + 1), 0.0
 
-        def halves(references: list[Reference]) -> list[Sum]:
-            sides = _halves(references, same_view)
+        def halves(references: list[Reference], views: SameView) -> list[Sum]:
+            sides = _halves(references, views)
             return [Sum(spool, {each: weights[each] for each in side}) for side in sides]
 
-        if not (both := halves(list(weights))):
+        # A single scene passes for pattern. That overstates the purity, and so cancels the more.
+        scenes = halves(list(weights), same_view)
+        if not (both := scenes or halves(list(weights), {})):
             return
-        usual = halves([each for each in weights if each not in unusual]) if unusual else both
-        self._grains = _grain_weights(*(each.total * self._kept for each in usual or both))
+        usual = halves([e for e in weights if e not in unusual], same_view) if unusual else scenes
+        if usual := usual or scenes:
+            self._grains = _grain_weights(*(each.total * self._kept for each in usual))
         first, second = (self._weighted(each.total * self._kept) for each in both)
         energies = [sum(weight**2 for weight in each.weights.values()) for each in both]
         self.purity = purity(first, second, energies[0] / sum(energies))
@@ -105,9 +115,7 @@ def _blurred(plane: Plane, sigma: float) -> Plane:
     return np.asarray(cv2.GaussianBlur(plane, (side, side), sigma), np.float32)
 
 
-def _halves(
-    references: list[Reference], same_view: Mapping[Reference, Sequence[Reference]]
-) -> list[list[Reference]]:
+def _halves(references: list[Reference], same_view: SameView) -> list[list[Reference]]:
     """Two sides with no scene on both, or none if they all show one scene."""
     sides: list[list[Reference]] = [[], []]
     for each in references:
@@ -120,7 +128,7 @@ def _grain_weights(first: Plane, second: Plane) -> np.ndarray:
     """Each grain's signal over its noise, against the whole's, drawn to 1 where it is unsure."""
 
     def grains(plane: Plane) -> list[Noise]:
-        gain = _SPREAD / max(float(plane[::7].std()), 1)
+        gain = _gain(plane)
         levels = [plane, *(_blurred(plane, each) for each in _BLURS)]
         parts = [levels[0] - levels[1], levels[1] - levels[2], levels[2]]
         return [to_noise(each, gain) for each in parts]
@@ -141,4 +149,4 @@ def purity(first: Pixels, second: Pixels, share: float) -> float:
     """Of the sum of two halves, of which one has this `share` of the weight."""
     agreement = float(np.einsum("ij,ij->i", first, second).sum(dtype=float))
     energy = 2 * agreement + sum(float(cv2.norm(each, cv2.NORM_L2SQR)) for each in (first, second))
-    return float(np.clip(agreement / (share * (1 - share)) / max(energy, 1), 0, 1))
+    return float(np.clip(agreement / (share * (1 - share)) / max(energy, 1), LEAST_PURITY, 1))

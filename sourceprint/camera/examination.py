@@ -246,5 +246,7 @@ class Examination:
             yield from search.nearby()
             if shot.lens not in profile.lenses:  # the camera may bend each focal length
                 yield from search.middle()
-            if not self._covering:
+            if accusing := self.attempt.rules_out and not self.edited and self._covering:
+                yield from search.tilts()
+            if accusing or not self._covering:
                 yield from search.crops()

@@ -31,10 +31,10 @@ class _Test(NamedTuple):
     likely: float
 
 
-# The careful residual's variance already says how much of the pattern each cell can show.
+# The careful residual's variance already says how much of a camera's pattern each cell can show.
 _QUICK = _Test(caution=1, spread=0.16, sure=11, likely=5)
-_CAREFUL = _Test(caution=0.25, spread=0.2, sure=6.5, likely=4)
-_UNEVEN = 0.3  # the least spread on a phone that merges frames
+_CAREFUL = _Test(caution=0, spread=0.2, sure=6.5, likely=4)
+_MERGED = _Test(caution=0.25, spread=0.25, sure=6.5, likely=4)  # the least, on a phone
 _FAINT = 3  # the score at which such a phone's region holds the pattern, however little
 _SQUARES = (5, 8, 12, 20)  # cells a side
 _DOUBT = 4.5  # log odds from the quick residual that earn a careful look
@@ -71,8 +71,8 @@ def foreign_cells(hit: Hit, clear: Cells, *, uneven: bool) -> Mask:
     if whole is not plain:
         found = _lacking(whole, clear)
     if uneven and found.any():
-        spread = max(_UNEVEN, _unevenness(whole.evidence, found))
-        found, _ = _tested(whole.evidence, clear, _CAREFUL._replace(spread=spread))
+        spread = max(_MERGED.spread, _unevenness(whole.evidence, found))
+        found, _ = _tested(whole.evidence, clear, _MERGED._replace(spread=spread))
     count, labels = cv2.connectedComponents(found.astype(np.uint8))
     for region in (labels == each for each in range(1, count)):
         inner = cv2.erode(region.astype(np.uint8), np.ones((3, 3))) > 0
@@ -130,7 +130,7 @@ def _tested(evidence: Evidence, clear: Cells, test: _Test) -> tuple[Mask, Cells]
     own surroundings somewhere. From there it extends as far as the fingerprint stays missing.
     Also returns the highest log odds of a square about each cell.
     """
-    weight = clear**test.caution
+    weight = clear**test.caution * (clear > 0)
     due = evidence.variances * weight
     due *= max(evidence.sums.sum(), 0) / max(due.sum(), 1)
     weighted = evidence.sums * weight, evidence.variances * weight**2, due * weight

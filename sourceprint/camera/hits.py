@@ -1,7 +1,7 @@
 """A probe's evidence in one geometry."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -33,6 +33,11 @@ class Hit:
     chance: float
     quick: bool = False
     echoes: tuple[Echo, ...] = ()
+    blocks: Plane = field(init=False)
+
+    def __post_init__(self) -> None:
+        # Not a `cached_property`, whose one lock in Python 3.11 would make threads take turns.
+        object.__setattr__(self, "blocks", block_sums(self.residual, self.pattern))
 
     @property
     def measured(self) -> Size:
@@ -42,10 +47,6 @@ class Hit:
     def pattern(self) -> Noise:
         """The fingerprint on the residual's pixels."""
         return self.fingerprint.seen(self.geometry, self.measured)
-
-    @cached_property
-    def blocks(self) -> Plane:
-        return block_sums(self.residual, self.pattern)
 
     @cached_property
     def evidence(self) -> Evidence:

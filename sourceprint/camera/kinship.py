@@ -12,8 +12,10 @@ from sourceprint.records import Record
 
 _AGREE = 5  # the z-score at which two fingerprints have something in common
 # The overlap from which they are one sensor's. One phone enrolled twice gives 0.7 to 1, and twins
-# that share a pattern 0.4 to 0.55. Where the user says that they are two, it takes more.
-_SAME_SENSOR, _DESPITE_USER = 0.6, 0.85
+# that share a pattern 0.4 to 0.55. Where the user or their names say that they are two, it takes
+# more.
+_SAME_SENSOR, _DESPITE_DOUBT = 0.6, 0.85
+LEAST_PURITY = 0.001  # below this it cannot be measured
 _LEAST_SHOWN = 0.25  # the overlap that must have shown, for two units to count as told apart
 
 Relation = Literal["same_sensor", "sharing", "apart", "untested"]
@@ -80,9 +82,10 @@ def relate(own: Unit, other: Unit, *, said_to_differ: bool = False) -> Kin:
     twin = named and own.model.casefold() == other.model.casefold()
     relation: Relation
     if evidence.score > _AGREE * evidence.widening and not evidence.is_local():
-        same = overlap > (_DESPITE_USER if said_to_differ else _SAME_SENSOR)
-        relation = "same_sensor" if same and (twin or not named) else "sharing"
+        doubted = said_to_differ or (named and not twin)
+        same = overlap > (_DESPITE_DOUBT if doubted else _SAME_SENSOR)
+        relation = "same_sensor" if same else "sharing"
     else:
         relation = "apart" if _LEAST_SHOWN * whole > _AGREE * evidence.deviation else "untested"
-    ratio = math.sqrt(own.purity / max(other.purity, 1e-6))
+    ratio = math.sqrt(own.purity / max(other.purity, LEAST_PURITY))
     return Kin(relation, fingerprint, overlap, ratio, twin)

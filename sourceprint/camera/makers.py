@@ -13,34 +13,46 @@ def differences(shot: Shot, size: Size, profile: Profile) -> list[str]:
     Names can be edited, and apps name one phone in several ways. So a file of the same maker and
     size counts as of the same model, and a name counts only beside the size, the lens or the notes.
     """
-    if not profile.has_originals:
+    if not profile.has_originals or shot.names(profile.model):
         return []
-    other_notes = bool(shot.notes and profile.notes) and shot.notes != profile.notes
-    makes = _maker(shot.make), _maker(profile.make)
-    same_notes = bool(shot.notes) and shot.notes == profile.notes
-    other_maker = other_notes or (all(makes) and makes[0] != makes[1] and not same_notes)
+    other_notes = None not in (shot.notes, profile.notes) and shot.notes != profile.notes
     other_size = sorted(size) != sorted(profile.size)
-    focals = [lens.focal for lens in profile.lenses if lens.focal]
-    other_lens = bool(shot.lens.focal and focals) and not any(
-        shot.lens.same_focal(lens) for lens in profile.lenses
-    )
-    if not (other_notes or other_lens) or not (other_maker or other_size):
-        return []
-    unnamed = bool(shot.model) != bool(profile.model)
-    # A card of format 1 has no make, so a file of another maker is one whose model lacks its name.
-    stranger = bool(makes[0]) and not makes[1] and makes[0] not in profile.model.casefold()
-    if not (other_maker or unnamed or _other_of_family(shot.model, profile.model)) and not (
-        stranger and shot.names_another_model_than(profile.model)
-    ):
+    other_encoding = shot.encoder not in profile.encoders
+    focals = [lens for lens in profile.lenses if lens.focal]
+    other_lens = bool(shot.lens.focal and focals) and not any(map(shot.lens.same_focal, focals))
+    if _same_maker(shot, profile):
+        enough = other_size and other_lens and other_of_family(shot.model, profile.model)
+    else:
+        # Cropping changes the size, and a zoom its lens. Neither changes the notes or the encoding.
+        lasting, optical = other_notes or other_encoding, other_notes or other_lens
+        known = bool(profile.make) or other_size
+        enough = (
+            lasting
+            and optical
+            and known
+            and other_size + other_notes + other_encoding + other_lens > 1
+        )
+    if not enough:
         return []
     signs = {
-        "name": not shot.names(profile.model),
+        "name": shot.model != profile.model,
         "maker notes": other_notes,
         "size": other_size,
         "lens": other_lens,
-        "encoding": shot.encoder not in profile.encoders,
+        "encoding": other_encoding,
     }
     return [name for name, differs in signs.items() if differs]
+
+
+def _same_maker(shot: Shot, profile: Profile) -> bool:
+    """A card of format 1 has no make, and its model's name may not give it away."""
+    if shot.notes and shot.notes == profile.notes:
+        return True
+    make = _maker(shot.make)
+    if profile.make or not profile.model:
+        return bool(make) and make == _maker(profile.make)
+    named = bool(make) and make in profile.model.casefold()
+    return named or other_of_family(shot.model, profile.model)
 
 
 def _maker(make: str) -> str:
@@ -48,7 +60,7 @@ def _maker(make: str) -> str:
     return "".join(re.findall(r"[^\W\d_]+", make.casefold())[:1])
 
 
-def _other_of_family(first: str, second: str) -> bool:
+def other_of_family(first: str, second: str) -> bool:
     """Whether two names are of one style and differ, as "iPhone 4" and "iPhone 12" do."""
     first, second = first.casefold(), second.casefold()
     apart = first not in second and second not in first

@@ -127,6 +127,11 @@ class Shot(Record):
             quality=_quality(header),
         )
 
+    @property
+    def is_only_tagged(self) -> bool:
+        """Whether nothing but tags, which are easily copied, says that it is an original."""
+        return not (self.edited or self.camera_encoding)
+
     def names(self, model: str) -> bool:
         return bool(model) and self.model.casefold() == model.casefold()
 

@@ -55,7 +55,7 @@ class Profile(Record):
     conditions: tuple[Condition, ...]
     typical_score: float
     make: str = ""
-    notes: str = ""
+    notes: str | None = None
     tried_against: tuple[str, ...] = ()
     residual: Reading = "one-scale"
     single_frame: bool | None = None
@@ -133,7 +133,9 @@ class Sensor:
     @property
     def unit(self) -> Unit:
         profile, purity = self.profile, self.profile.purity
-        if purity is None:
+        if purity is None and not profile.typical_score:  # of one scene, which passes for pattern
+            purity = 0.5
+        elif purity is None:
             # A score is the root of the independent pixels, times the roots of two purities.
             count, alike = len(profile.references), 3 * profile.typical_score**2
             alike /= math.prod(profile.size)
@@ -162,7 +164,11 @@ class Sensor:
                     kin = relate(self.unit, each.unit)
                     if kin.relation != "same_sensor":
                         twin = kin.twin and each.profile.has_optics_of(self.profile)
-                        found.append((each, kin._replace(twin=twin)))
+                        # Its archive may be removed while a batch still needs it.
+                        held = (
+                            kin.fingerprint.held() if kin.relation == "sharing" else kin.fingerprint
+                        )
+                        found.append((each, kin._replace(twin=twin, fingerprint=held)))
                 if len(found) == _MOST_KIN:
                     break
             self._nearest = others, found

@@ -7,11 +7,13 @@ from typing import NamedTuple
 from sourceprint.camera.estimate import Estimate
 from sourceprint.camera.evidence import Evidence
 from sourceprint.camera.geometry import oriented
-from sourceprint.camera.kinship import Kin, Unit, relate
+from sourceprint.camera.kinship import LEAST_PURITY, Kin, Unit, relate
 from sourceprint.camera.references import Reference, Spool, commonest_model
+from sourceprint.camera.selection import Group
 from sourceprint.orientation import compose
 
 _MOST = 30  # photos that are read for it
+_ONE_OWN = 0.7  # the overlap from which a lone photo, whose strength varies widely, is its own
 _CARRIES = 4  # the z-score at which a photo shows some of the sensor's pattern
 
 
@@ -22,11 +24,17 @@ class Outsiders(NamedTuple):
     own: list[Reference]
 
 
-def relate_photos(own: Unit, references: int, photos: list[Reference]) -> Outsiders:
-    """`references` counts those behind `own`. Only photos of the sensor's size can share."""
+def relate_photos(own: Unit, group: Group, photos: list[Reference]) -> Outsiders:
+    """`own` was made from `group`. Only photos of the sensor's size can share with it."""
+    references, lenses = len(group.references), [each.shot.lens for each in group.originals]
+
+    def is_twins(photo: Reference) -> bool:
+        shot = photo.shot
+        return shot.names(own.model) and not shot.edited and any(map(shot.lens.same_optics, lenses))
+
     size, pattern = own.fingerprint.size, own.fingerprint.full()
     alike = [each for each in photos if sorted(each.size) == sorted(size)]
-    alike.sort(key=lambda each: not each.shot.names(own.model))
+    alike.sort(key=lambda each: not is_twins(each))
     with closing(Spool(size)) as spool:
         list(spool.add_all(alike[:_MOST]))  # the trials report those that cannot be read
         carriers = []
@@ -38,9 +46,9 @@ def relate_photos(own: Unit, references: int, photos: list[Reference]) -> Outsid
                 carriers.append(each)
         kin = _pooled(own, references, spool, carriers)
         if kin and kin.relation == "sharing":
-            return Outsiders(kin, [])
+            return Outsiders(kin._replace(twin=any(map(is_twins, carriers))), [])
         mine = carriers if kin and kin.relation == "same_sensor" else []
-        twins = [e for e in spool.references if e.shot.names(own.model) and e not in mine]
+        twins = [e for e in spool.references if is_twins(e) and e not in mine]
         return Outsiders(_pooled(own, references, spool, twins), mine)
 
 
@@ -54,6 +62,6 @@ def _pooled(own: Unit, references: int, spool: Spool, photos: list[Reference]) -
     measured = max(estimate.purity, alike / 4) if len(photos) > 1 else alike / 2
     pooled = Unit(estimate.fingerprint(), max(alike, measured), commonest_model(photos))
     kin = relate(own, pooled, said_to_differ=True)
-    if len(photos) == 1 and kin.twin and kin.overlap > 0.5:  # one photo's strength varies widely
+    if len(photos) == 1 and kin.twin and kin.overlap > _ONE_OWN:
         return kin._replace(relation="same_sensor")
-    return kin._replace(ratio=math.sqrt(own.purity / max(min(alike, measured), 1e-6)))
+    return kin._replace(ratio=math.sqrt(own.purity / max(min(alike, measured), LEAST_PURITY)))

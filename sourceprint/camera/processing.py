@@ -15,15 +15,16 @@ from sourceprint.camera.residual import Pixels, Plane
 
 # Grey levels of fine grain. Real sensors' copies of 1600 pixels hold up to 0.3.
 _FAINT, _AT = 0.35, 1600
-_IMPOSSIBLE = 2
+_PLAIN, _IMPOSSIBLE = 1.2, 2
 _WINDOW = 2048  # pixels a side that are measured
 
 
-def is_shared(hit: Hit, purity: float | None = None) -> bool:
+def is_shared(hit: Hit, purity: float | None = None, *, tagged: bool = False) -> bool:
     """Whether what the probe has in common with the fingerprint behaves as no sensor's does.
 
     Args:
         purity: of the fingerprint. Without it, that is one photo as noisy as the probe.
+        tagged: whether the files have a camera's tags, and so the benefit of any doubt.
     """
     window = tuple(slice(cut := max(side - _WINDOW, 0) // 2, side - cut) for side in hit.measured)
     luma, pattern, residual = (
@@ -37,6 +38,8 @@ def is_shared(hit: Hit, purity: float | None = None) -> bool:
         purity = float((residual * pattern).mean() / (residual.std() + 1e-6))
     strength, growth, doubt = _measured(luma, pattern)
     strength /= np.sqrt(max(purity, 0.01))
+    if tagged:
+        return bool(strength > _PLAIN and growth + 2 * doubt < 0.25)
     frame = max(hit.geometry.sensor) * max(hit.measured) / hit.geometry.longest
     if strength < _FAINT * max(frame / _AT, 1):
         return False

@@ -7,6 +7,8 @@ error budget, divided among all the geometries that it could have reported.
 import math
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -24,12 +26,14 @@ GREATEST_ZOOM = 6
 
 # Shares of the budget. They add up to 1.
 _AS_SHOT, _WHOLE_FRAME, _ECHOES, _OTHER_FRAME = 0.15, 0.58, 0.08, 0.03
-_ZOOMED, _TURNED, _CROPPED, _CENTRED, _ANYWHERE = 0.03, 0.03, 0.03, 0.02, 0.05
+_ZOOMED, _TURNED, _TILTED = 0.03, 0.02, 0.01
+_CROPPED, _CENTRED, _ANYWHERE = 0.03, 0.02, 0.05
 
 _HINT = 0.1  # stands in for the budget, where a search need only raise a doubt
 
 _ORIENTATIONS = TURNS + MIRRORS
 _CONVINCING = 8  # a proposal that ends its sweep early
+_TILTS = (1.2, -1.2, 2.4, -2.4)  # degrees. The echoes around each reach halfway to the next.
 _ZOOMS = 3  # searches, which together reach 4.8 times
 _LARGEST_SWEPT = 4800  # pixels; larger sensors are swept as if they were this long
 
@@ -97,7 +101,20 @@ class Search:
 
     def zooms(self, count: int = _ZOOMS) -> Iterator[Hit]:
         """Centred zooms, each also turned by up to 11°. The first search reaches 1.7 times."""
-        probe = self.probe.unframed
+        for probe in dict.fromkeys([self.probe, self.probe.unframed]):
+            yield from self._spun(probe, count)
+
+    def tilts(self) -> Iterator[Hit]:
+        """Turns of up to 3° about a point that stabilisation has moved off the centre."""
+        for orientation, degrees in product(self._upright(self.probe), _TILTS):
+            geometry = Geometry.centred(self._sensor, orientation, self.probe.size)
+            geometry = replace(geometry, turn=math.radians(degrees))
+            if not self._out_of_time():
+                frame = self._measure(self.probe, geometry, 0, longest=2000)
+                if hit := frame.echoed(self._budget * _TILTED / 2 / len(_TILTS)):
+                    yield hit
+
+    def _spun(self, probe: Probe, count: int) -> Iterator[Hit]:
         widest = Geometry.centred(self._sensor, self._upright(probe)[0], probe.size).moved(
             0, 0, 0.02
         )
@@ -111,7 +128,7 @@ class Search:
                 return
             for proposal in spin.spun(probe, self._fingerprint, part, self._reading):
                 if proposal.score > (3.5 if proposal.centred else 5):
-                    share = shares[proposal.centred] / 2
+                    share = shares[proposal.centred] / 4
                     yield (hit := self._measure(probe, proposal.geometry, share))
                     if hit.evidence.score > hint_level(hit) and (echoed := hit.echoed(hit.chance)):
                         yield echoed

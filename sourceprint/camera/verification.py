@@ -1,5 +1,7 @@
 """Did this camera take this photo?"""
 
+import numpy as np
+
 from sourceprint.calibration import Roc, Verdict
 from sourceprint.camera import coverage, heatmap, wording
 from sourceprint.camera.examination import Examination
@@ -55,7 +57,10 @@ def finding(examination: Examination) -> Finding:
     strength = hit.evidence.strength if matched else attempt.strength
     expected = hit.evidence.variances * clear * strength
     uneven = attempt.sensor.profile.may_merge_frames
-    foreign = foreign_cells(hit, clear, uneven=uneven) if matched else None
+    foreign = np.zeros(clear.shape, bool) if matched else None
+    # Where a model's pattern makes most of the score, its gaps say nothing of the sensor's.
+    if matched and attempt.score > attempt.discount.shared:
+        foreign = foreign_cells(hit, clear, uneven=uneven)
     regions = () if foreign is None else heatmap.regions(hit, foreign, picture)
     placement = _placement(hit, picture)
     roc = _roc(examination)

@@ -116,8 +116,9 @@ def _our_count(wrong: int, trials: int, photos: str, verdict: str) -> str:
 
 def _match(camera: str, attempt: Attempt, foreign: int, coverage: float) -> str:
     if attempt.scope == "model":
-        camera = f"this phone, or possibly another of its model ({camera})"
-    settle = "; trying a second phone would settle which" if attempt.scope == "model" else ""
+        device = "phone" if attempt.sensor.profile.has_originals else "device"
+        camera = f"this {device}, or possibly another of its model ({camera})"
+    settle = "; trying a second one would settle which" if attempt.scope == "model" else ""
     if coverage < LOW_COVERAGE and attempt.score < _CLEAR and not foreign:
         return (
             f"At least part of this picture was taken with {camera}, but it is too degraded, or "
@@ -205,7 +206,7 @@ def _no_match(examination: Examination, camera: str) -> list[str]:
                 f"This photo was not taken with {camera}: the file shows no sign of editing, and "
                 "lacks the fingerprint that it would have shown.",
                 scores,
-                "No zoom, turn or shift brought the fingerprint out.",
+                "No crop, zoom, turn or shift brought the fingerprint out.",
             ]
         case "other_model":
             *first, last = examination.differences

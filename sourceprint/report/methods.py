@@ -72,8 +72,9 @@ LOOKS = {
             "model, and is left in every photo. Sourceprint estimates it from the reference "
             "photos, and looks for it in the photo in question, allowing for turns, crops, "
             "resizing and a phone’s merged frames, and sets aside any pattern that other units "
-            "are seen to share. The score says how far the agreement stands above chance, in standard "
-            "deviations. Error rates are counted on trials that were held out at enrollment."
+            "are seen to share. The score says how far the agreement stands above chance, in "
+            "standard deviations. Error rates are counted on trials that were held out at "
+            "enrollment."
         ),
         limits=(
             "A match means the same sensor as the references. It does not show when, where or by "

@@ -187,7 +187,7 @@ def of_comparison(result: Comparison) -> Outcome:
     if result.shared_pattern:
         return _SHARED
     if result.scope == "model":
-        return _MODEL_ONLY._replace(summary="One phone, or possibly two of one model")
+        return _MODEL_ONLY._replace(summary="One device, or possibly two of one model")
     if result.verdict == "match":
         caveat = "This links the two photos. It does not say whose camera that is."
         return Outcome("Match", "One sensor took both", "match", caveat)

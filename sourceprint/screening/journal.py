@@ -55,7 +55,7 @@ class _Header(Record):
                 version=card.version,
                 card=hashlib.sha256(card.model_dump_json().encode()).hexdigest(),
             )
-            for card in (camera.card for camera in question.cameras)
+            for card in (camera.card for camera in (*question.cameras, *question.relatives))
         )
         return cls(
             command=question.command, cameras=tuple(cameras), unsearched=tuple(question.unsearched)
@@ -68,7 +68,11 @@ class _Header(Record):
         if self.software != now.software:
             return f"was written by Sourceprint {self.software}, not {now.software}"
         if [c.name for c in self.cameras] != [c.name for c in now.cameras]:
-            if self.command == "verify" and self.cameras:
+            if (
+                self.command == "verify"
+                and self.cameras
+                and self.cameras[0].name != now.cameras[0].name
+            ):
                 return (
                     f"belongs to the camera “{self.cameras[0].name}”, not “{now.cameras[0].name}”"
                 )

@@ -22,11 +22,9 @@ class Parcel:
 
     @classmethod
     def of(cls, question: Question) -> Self:
-        # To identify, every camera is there already.
-        relatives = question.cameras[0].relatives() if question.command == "verify" else ()
         cameras, others = (
             tuple((each.card, dict(each.arrays)) for each in chosen)
-            for chosen in (question.cameras, relatives)
+            for chosen in (question.cameras, question.relatives)
         )
         return cls(question.command, cameras, tuple(question.unsearched), others)
 

@@ -50,6 +50,11 @@ class Question:
             raise UnknownModelError("No camera is enrolled: run `sourceprint camera enroll` first.")
         return cls("identify", lineup.cameras, lineup.unsearched)
 
+    @property
+    def relatives(self) -> Sequence[Model]:
+        """The further cameras that its answers depend on. To identify, it has them all."""
+        return self.cameras[0].relatives() if self.command == "verify" else ()
+
     def answer(self, data: bytes) -> Answer | str:
         """The answer for a file's bytes, or a sentence on why it has none.
 

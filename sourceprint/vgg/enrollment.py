@@ -109,7 +109,13 @@ def _sensor(
     """The references' grain, and that of the model's other units."""
     size = Counter(each.size for each in references).most_common(1)[0][0]
     own = [each for each in references if turned(each.size, each.turn) == size]
-    twins = [each for each in others if each.size == size and each.shot.names(model)]
+    twins = [
+        each
+        for each in others
+        if each.size == size
+        and each.shot.names(model)
+        and any(each.shot.lens.same_optics(e.shot.lens) for e in own)
+    ]
     if len(own) < 2:
         return None, {}
     grain = Grain.of(own, count)

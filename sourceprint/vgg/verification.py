@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from sourceprint.calibration import decide
-from sourceprint.camera import pipelines
+from sourceprint.camera import makers, pipelines
 from sourceprint.camera import wording as camera_wording
 from sourceprint.camera.geometry import size_of
 from sourceprint.camera.metadata import Shot
@@ -41,12 +41,17 @@ def verify(camera: NetworkCamera, picture: Picture, *, deadline: float | None = 
     if other_model and not edited:  # a name alone is easily changed
         encoders = [shot.encoder] if any(e.endswith(shot.encoder) for e in details.layouts) else []
         edited = Subject(picture, luma).sign_of_editing(encoders)
+    # Apps name one phone in several ways, so at its size only a name of the same style counts.
+    same_size = any(
+        each.startswith(layout(picture.size, shot).split()[0]) for each in details.layouts
+    )
+    alias = same_size and not makers.other_of_family(shot.model, details.model)
     reference = _reference(camera, picture.sha256, marks_of(luma))
     verdict = decide(
         score,
         match_above=camera.match_above if not (edited or other_model) else None,
         # A new scene can lower a genuine photo's score, so the file must bear the network out.
-        mismatch_below=camera.mismatch_below if other_model and not edited else None,
+        mismatch_below=camera.mismatch_below if other_model and not (edited or alias) else None,
     )
     pattern = _pattern(camera, luma) if verdict == "match" else None
     if pattern in ("absent", "shared"):
@@ -89,7 +94,9 @@ def verify(camera: NetworkCamera, picture: Picture, *, deadline: float | None = 
 def _pattern(camera: NetworkCamera, luma: Grey) -> str:
     """What the patches show of the sensor's pattern. One known to be shared needs a twin's."""
     found = grain.reading(luma, camera.grain, camera.twins)
-    known = pipelines.known_sharing(camera.details.model, size_of(luma), resized=False)
+    known = pipelines.known_sharing(
+        camera.details.model, size_of(luma), resized=not camera.details.originals
+    )
     tried = camera.twins and camera.twins.is_second_unit
     return "shared" if found == "own" and known and not tried else found
 

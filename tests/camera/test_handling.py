@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from photos import as_camera_saves, opened, picture, resized, saved
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageOps
 
 from sourceprint.camera.comparison import compare
 from sourceprint.camera.metadata import Shot
@@ -192,3 +192,36 @@ def test_an_original_is_rated_on_originals_whatever_its_quality(enrolled, own, u
     assert finding.roc.condition == "originals"
     assert any("other cameras (Simulated Two)" in reason for reason in finding.reasons)
     assert any("real devices" in reason for reason in finding.reasons)
+
+
+def test_a_grain_filter_is_seen_under_the_cameras_tags(enrolled, own, genuine, borrowed):
+    def grainy(data):
+        pixels = np.asarray(opened(data)) + np.random.default_rng(0).normal(0, 3, (512, 768, 1))
+        return as_camera_saves(Image.fromarray(pixels.round().clip(0, 255).astype("u1")), data)
+
+    assert compare(Picture(grainy(genuine)), Picture(grainy(borrowed))).verdict == "inconclusive"
+    with pytest.raises(BadInputError, match="share processing"):
+        enrolled(map(grainy, own))
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda data: ImageOps.mirror(zoomed(data, 1.2)),
+        lambda data: opened(data).resize((768, 512), Image.Resampling.BICUBIC, (20, 10, 620, 410)),
+    ],
+    ids=["mirrored and zoomed", "cropped and enlarged"],
+)
+def test_every_search_runs_before_an_accusation(camera, genuine, edit):
+    assert verify(camera, Picture(as_camera_saves(edit(genuine), genuine))).verdict == "match"
+
+
+def test_redacted_names_and_another_focal_length_are_not_another_camera(camera, genuine):
+    names = {TAG.Make: "REDACTED", TAG.Model: "REDACTED"}
+    data = retagged(zoomed(genuine, 1.3), genuine, names, camera_tags={TAG.FocalLength: 9.0})
+    assert verify(camera, Picture(data)).verdict == "match"
+
+
+def test_a_turn_of_a_photo_that_stabilisation_moved_is_found(camera, genuine):
+    moved = opened(genuine).rotate(3, Image.Resampling.BICUBIC, translate=(7, -5))
+    assert verify(camera, Picture(as_camera_saves(moved, genuine))).verdict == "match"

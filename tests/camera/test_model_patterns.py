@@ -3,12 +3,14 @@
 import cv2
 import numpy as np
 import pytest
-from photos import folder_of, opened, picture, resized
+from photos import folder_of, opened, picture, resized, saved
 
 from sourceprint.camera.comparison import compare
 from sourceprint.camera.lineup import Lineup
 from sourceprint.camera.verification import verify
+from sourceprint.errors import BadInputError
 from sourceprint.images import Picture
+from sourceprint.screening.batch import Batch
 from sourceprint.screening.parcel import Parcel
 from sourceprint.screening.question import Question
 from sourceprint.store import Store
@@ -132,3 +134,31 @@ def test_a_pattern_that_only_some_modes_add_does_not_split_the_references(enroll
     )
     photos = [(marked if shot < 3 else plain).photograph(shot=shot) for shot in range(7)]
     assert len(enrolled(photos).card.sources) == 7
+
+
+def test_another_lens_of_the_model_is_no_second_unit(enrolled, phone, tmp_path):
+    own, twin = (phone(seed, "unrepeated", model="SM-G998B") for seed in (1, 2))
+    wide = phone(3, model="SM-G998B", focal_length=2.2)
+    camera = enrolled(own[:6], others=[folder_of(tmp_path / "others", wide[:4])])
+    assert verify(camera, Picture(twin[0])).basis == "shared_pattern"
+
+
+def test_one_phone_that_apps_name_differently_does_not_cancel_itself(enrolled, phone):
+    own, renamed = phone(1), phone(1, model="AC-12X")
+    camera = publish(enrolled(own[:5]), enrolled(renamed[4:9], "Again"))
+    assert verify(camera, Picture(own[9])).verdict == "match"
+
+
+def test_a_batch_outlives_a_twins_removal_and_is_not_resumed_without_it(enrolled, phone, tmp_path):
+    own, twin = (phone(seed, "unrepeated") for seed in (1, 2))
+    publish(enrolled(own[:6]), enrolled(twin[:6], "Ben"))
+    question, photos = Question.verify(Store(), "Ana"), [folder_of(tmp_path / "photos", twin[8:])]
+    with Batch(question, photos, resume=tmp_path / "resume") as batch:
+        assert {each.answer.basis for each in batch} == {"shared_pattern"}
+    Store().remove(Store().find("camera", "Ben"))
+    assert question.answer(saved(resized(opened(twin[9]), 400))).verdict == "inconclusive"
+    with (
+        pytest.raises(BadInputError),
+        Batch(Question.verify(Store(), "Ana"), photos, resume=tmp_path / "resume"),
+    ):
+        pass

@@ -32,9 +32,15 @@ def test_a_twins_original_is_ruled_out(camera, borrowed):
 @pytest.mark.parametrize("size", [(640, 480), (768, 512)])
 def test_another_makers_original_is_ruled_out_on_several_signs(camera, unit, size):
     other = unit(3, size, make="Rival", model="Other", focal_length=6)
-    finding = verify(camera, Picture(other.photograph(shot=0)))
+    data = other.photograph(shot=0)
+    finding = verify(
+        camera, Picture(saved(opened(data), qtables="web_high", exif=opened(data).getexif()))
+    )
     assert (finding.verdict, finding.basis) == ("mismatch", "other_model")
-    assert "shows no sign of editing" in finding.reasons[0] and "and lens" in finding.reasons[1]
+    assert (
+        "shows no sign of editing" in finding.reasons[0]
+        and "lens and encoding" in finding.reasons[1]
+    )
 
 
 def test_the_fingerprint_outranks_metadata(camera, genuine):
