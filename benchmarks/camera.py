@@ -85,7 +85,7 @@ class Bench:
             finding = verify_decoded(self.cameras[device], subject)
             pce = self._peer_score(row, owner, source, edited) if device == owner else None
             trial = Trial(owner, device, path.name, finding, pce)
-            print(row, *_described(trial), file=sys.stderr, flush=True)
+            sys.stderr.write("\t".join(map(str, [row, *_described(trial)])) + "\n")
             yield trial
 
     def _others(self, row: str, index: int, owner: Device) -> list[Device]:
