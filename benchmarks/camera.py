@@ -17,12 +17,12 @@ import numpy as np
 from PIL import Image
 from sklearn.metrics import roc_auc_score
 
-from sourceprint.camera.subject import Subject
+from sourceprint.camera.residual.decoded import DecodedPhoto
 from sourceprint.camera.verification import verify, verify_decoded
-from sourceprint.findings import Finding
-from sourceprint.images import Picture
-from sourceprint.orientation import compose, inverse, orient
-from sourceprint.parallel import cores, in_order
+from sourceprint.core.findings import Finding
+from sourceprint.core.parallel import cores, in_order
+from sourceprint.media.orientation import compose, inverse, orient
+from sourceprint.media.pictures import Picture
 from sourceprint.store import Store
 
 from . import camera_checks, camera_handling, camera_tail
@@ -80,9 +80,9 @@ class Bench:
         else:
             edit = EDITS.get(row, camera_checks.stripped)
             edited = edit(Image.fromarray(source.rgb()), np.random.default_rng(index))
-        subject = Subject(Picture(edited.data))
+        photo = DecodedPhoto(Picture(edited.data))
         for device in [owner] * (owner in self.cameras) + self._others(row, index, owner):
-            finding = verify_decoded(self.cameras[device], subject)
+            finding = verify_decoded(self.cameras[device], photo)
             pce = self._peer_score(row, owner, source, edited) if device == owner else None
             trial = Trial(owner, device, path.name, finding, pce)
             sys.stderr.write("\t".join(map(str, [row, *_described(trial)])) + "\n")

@@ -6,13 +6,13 @@ from itertools import permutations
 import numpy as np
 from PIL import Image
 
-from sourceprint.calibration import Rate
-from sourceprint.camera.enrollment import enroll
-from sourceprint.camera.model import Camera
+from sourceprint.camera.enroll.enrollment import enroll
+from sourceprint.camera.fingerprint.model import Camera
 from sourceprint.camera.verification import verify
-from sourceprint.findings import Box
-from sourceprint.images import Picture
-from sourceprint.parallel import Result, cores, in_order
+from sourceprint.core.calibration import Rate
+from sourceprint.core.findings import Box
+from sourceprint.core.parallel import Result, cores, in_order
+from sourceprint.media.pictures import Picture
 
 from .devices import Device
 from .edits import Edited, Random, jpeg

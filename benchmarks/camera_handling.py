@@ -11,12 +11,12 @@ import numpy as np
 from PIL import ExifTags, Image, JpegImagePlugin
 
 from sourceprint.camera.comparison import compare
-from sourceprint.camera.enrollment import enroll
-from sourceprint.camera.model import Camera
+from sourceprint.camera.enroll.enrollment import enroll
+from sourceprint.camera.fingerprint.model import Camera
 from sourceprint.camera.verification import verify
-from sourceprint.errors import BadInputError
-from sourceprint.images import Picture
-from sourceprint.parallel import cores, in_order
+from sourceprint.core.errors import BadInputError
+from sourceprint.core.parallel import cores, in_order
+from sourceprint.media.pictures import Picture
 
 from .camera_checks import Cameras, Check, Lines, share, with_donors
 from .devices import Device

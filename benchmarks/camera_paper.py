@@ -12,16 +12,16 @@ from pathlib import Path
 
 import torch
 
-from sourceprint.evaluation import scoring, study, summary
-from sourceprint.evaluation.scoring import Scores
-from sourceprint.images import Picture
-from sourceprint.progress import silent
-from sourceprint.vgg import patches, weights
-from sourceprint.vgg.details import PATCH_COUNTS, Recipe
-from sourceprint.vgg.enrollment import enroll
-from sourceprint.vgg.fitting import Features
-from sourceprint.vgg.network import Backbone, Head, photo_score
-from sourceprint.vgg.verification import verify
+from sourceprint.camera.evaluation import scoring, study, summary
+from sourceprint.camera.evaluation.scoring import Scores
+from sourceprint.camera.vgg16 import patches, weights
+from sourceprint.camera.vgg16.details import PATCH_COUNTS, Recipe
+from sourceprint.camera.vgg16.enrollment import enroll
+from sourceprint.camera.vgg16.fitting import Features
+from sourceprint.camera.vgg16.network import Backbone, Head, photo_score
+from sourceprint.camera.vgg16.verification import verify
+from sourceprint.core.progress import silent
+from sourceprint.media.pictures import Picture
 
 from .devices import devices
 
@@ -42,14 +42,14 @@ def show(title: str, asked: study.Study, runs: Mapping[str, Scores]) -> None:
     print(f"\n{title}\n")
     _row("", "", *runs)
     for group, (against, chosen) in _GROUPS.items():
-        columns = [summary.per_camera(asked.questions, each, against) for each in runs.values()]
+        columns = [summary.per_camera(asked.pairings, each, against) for each in runs.values()]
         rocs = [[roc for name, roc in each.items() if chosen(name)] for each in columns]
         for name, measure in summary.MEASURES.items():
             figures = (summary.mean_and_spread([measure(roc) for roc in each]) for each in rocs)
             _row(f"{group} ({len(rocs[0])})", name, *figures)
-    pooled = (summary.roc(zip(asked.questions, each, strict=True)) for each in runs.values())
+    pooled = (summary.roc(zip(asked.pairings, each, strict=True)) for each in runs.values())
     _row("All trials pooled", "AUC", *(f"{roc.auc:.1%}" for roc in pooled if roc))
-    columns = [summary.per_camera(asked.questions, each, "other models") for each in runs.values()]
+    columns = [summary.per_camera(asked.pairings, each, "other models") for each in runs.values()]
     for camera in columns[0]:
         figures = (
             " / ".join(

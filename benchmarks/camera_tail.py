@@ -8,15 +8,18 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from sourceprint.camera import sharing
-from sourceprint.camera.geometry import Fingerprint, Geometry, Size
-from sourceprint.camera.hits import Hit
-from sourceprint.camera.model import Sensor
-from sourceprint.camera.probe import Probe
-from sourceprint.camera.residual import Noise
-from sourceprint.camera.search import FALSE_MATCH, Search
-from sourceprint.images import Picture
-from sourceprint.parallel import cores, in_order
+from sourceprint.camera.decide import shared_patterns
+from sourceprint.camera.fingerprint.geometry import Geometry
+from sourceprint.camera.fingerprint.hits import Hit
+from sourceprint.camera.fingerprint.model import Sensor
+from sourceprint.camera.fingerprint.planes import Fingerprint
+from sourceprint.camera.residual.denoising import Noise
+from sourceprint.camera.residual.probe import Probe
+from sourceprint.camera.search.stages import WHOLE_FRAME
+from sourceprint.camera.search.state import Search
+from sourceprint.core.parallel import cores, in_order
+from sourceprint.media.pictures import Picture
+from sourceprint.media.sizes import Size
 
 from .camera_checks import Cameras, Check, Lines, share
 from .devices import Device
@@ -27,7 +30,7 @@ _LABELS = (*(f"{each} px" for each in _SIZES), "full size")
 _CHANCES = (1e-2, 1e-3, 1e-4, 1e-5)
 
 
-class _Outcome(NamedTuple):
+class _Trial(NamedTuple):
     """One photo against one camera. Each way up has a score, which passes each level or not."""
 
     size: str
@@ -58,22 +61,22 @@ def tail(cameras: Cameras, devices: list[Device], every: int) -> Lines:
     files = [(device, path) for device in devices for path in device.files("probe")][::every]
     copies = list(in_order(_copies, files, cores()))
 
-    def against(device: Device) -> list[_Outcome]:
+    def against(device: Device) -> list[_Trial]:
         sensor = cameras[device].sensors[0]
         whole = sensor.fingerprint
         kept = _Kept(whole.size, cache(whole.full), cache(whole.half))
-        outcomes = []
+        trials = []
         for (owner, _), probes in zip(files, copies, strict=True):
             alike = sorted(probes[-1].size) == sorted(whole.size)
             for label, probe in zip(_LABELS, probes, strict=True):
                 if owner != device and (alike or label != _LABELS[-1]):
-                    hits = list(Search(probe, kept, FALSE_MATCH, None).whole_frame())
-                    outcomes.append(_outcome(label, owner.is_twin_of(device), hits, sensor))
-        return outcomes
+                    hits = list(WHOLE_FRAME.hits(Search(probe, kept)))
+                    trials.append(_trial(label, owner.is_twin_of(device), hits, sensor))
+        return trials
 
-    outcomes = [each for found in in_order(against, cameras, cores()) for each in found]
-    groups = {label: [each for each in outcomes if each.size == label] for label in _LABELS}
-    groups |= {"twins": [each for each in outcomes if each.twin], "all": outcomes}
+    trials = [each for found in in_order(against, cameras, cores()) for each in found]
+    groups = {label: [each for each in trials if each.size == label] for label in _LABELS}
+    groups |= {"twins": [each for each in trials if each.twin], "all": trials}
     for label, group in groups.items():
         if scores := [score for each in group for score in each.scores]:
             spread = f"mean {np.mean(scores):.2f}, deviation {np.std(scores):.2f}"
@@ -94,19 +97,21 @@ def _copies(file: tuple[Device, Path]) -> list[Probe]:
     return [Probe(each.stored_luma()) for each in (*small, picture)]
 
 
-def _outcome(size: str, twin: bool, hits: list[Hit], sensor: Sensor) -> _Outcome:
+def _trial(size: str, twin: bool, hits: list[Hit], sensor: Sensor) -> _Trial:
     """A repeating pattern is discounted, as it would be, wherever that could matter."""
-    outcome = _Outcome(size, twin, [], [], matched=False)
+    trial = _Trial(size, twin, [], [], matched=False)
     for hit in hits:
         evidence, scale = hit.evidence, max(hit.measured) / hit.geometry.longest
-        discount = sharing.discount(hit, sensor.repeats) if hit.found else sharing.Discount()
-        beyond = evidence.score - sum(discount)
-        outcome.scores.append(evidence.score - discount.shared)
-        outcome.passes.append([beyond > evidence.threshold(each, scale) for each in _CHANCES])
-        outcome = outcome._replace(
-            matched=outcome.matched or (hit.found and beyond > hit.threshold)
+        discount = (
+            shared_patterns.discount(hit, sensor.repeats)
+            if hit.found
+            else shared_patterns.Discount()
         )
-    return outcome
+        beyond = evidence.score - sum(discount)
+        trial.scores.append(evidence.score - discount.shared)
+        trial.passes.append([beyond > evidence.threshold(each, scale) for each in _CHANCES])
+        trial = trial._replace(matched=trial.matched or (hit.found and beyond > hit.threshold))
+    return trial
 
 
 CHECKS: dict[str, Check] = {"tail": tail}

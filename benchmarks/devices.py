@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from sourceprint.camera.enrollment import enroll
-from sourceprint.camera.model import Camera
-from sourceprint.errors import BadInputError
-from sourceprint.images import Picture
-from sourceprint.orientation import inverse, orient
+from sourceprint.camera.enroll.enrollment import enroll
+from sourceprint.camera.fingerprint.model import Camera
+from sourceprint.core.errors import BadInputError
+from sourceprint.media.orientation import inverse, orient
+from sourceprint.media.pictures import Picture
 from sourceprint.store import Store
 
 from .peer import Colour

@@ -28,10 +28,10 @@ from benchmarks.printer_trials import (
     shares,
     train_on,
 )
-from sourceprint.cli.common import new_app
+from sourceprint.media.pages import pages
 from sourceprint.printer import simulation
 from sourceprint.printer.model import PrinterSet
-from sourceprint.qr.pages import pages
+from sourceprint.terminal.console import new_app
 
 app = new_app(__doc__)
 _KNOWN = ("right", "wrong", "unnamed", "match", "mismatch", "false match")

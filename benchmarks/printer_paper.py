@@ -16,16 +16,16 @@ from torch import nn
 
 from benchmarks import printer_baselines as baselines
 from benchmarks.printer_trials import Folder, Jobs, Steps, in_parallel
-from sourceprint.cli.common import new_app
-from sourceprint.models import Arrays
-from sourceprint.networks import device
+from sourceprint.core.models import Arrays
+from sourceprint.core.networks import device
+from sourceprint.core.progress import silent
 from sourceprint.printer import fitting, scans
 from sourceprint.printer.dataset import Dataset
 from sourceprint.printer.details import Architecture, Epoch
 from sourceprint.printer.network import PSINet
 from sourceprint.printer.splitting import TEST, TRAINING, VALIDATION
 from sourceprint.printer.training import usual_steps
-from sourceprint.progress import silent
+from sourceprint.terminal.console import new_app
 
 app = new_app(__doc__)
 _BASELINES = {"LeNet": baselines.lenet, "AlexNet": baselines.alexnet, "Tsai-style": baselines.tsai}

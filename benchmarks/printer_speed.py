@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import torch
 
-from sourceprint.networks import device
+from sourceprint.core.networks import device
 from sourceprint.printer.details import Architecture
 from sourceprint.printer.network import Frozen, PSINet
 

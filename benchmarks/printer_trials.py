@@ -12,7 +12,7 @@ import cv2
 import torch
 import typer
 
-from sourceprint import files
+from sourceprint.media import files
 from sourceprint.printer.identification import identify
 from sourceprint.printer.model import PrinterSet
 from sourceprint.printer.training import train

@@ -20,13 +20,13 @@ import numpy as np
 import zxingcpp
 from PIL import Image
 
-from sourceprint import files
-from sourceprint.images import Grey, Picture
-from sourceprint.orientation import orient_points
+from sourceprint.media import files, projection
+from sourceprint.media.orientation import orient_points
+from sourceprint.media.pages import Page, pages, read_page
+from sourceprint.media.pictures import Grey, Picture
+from sourceprint.media.projection import Points
 from sourceprint.qr import geometry, morphology
 from sourceprint.qr.extraction import codes_on, extract
-from sourceprint.qr.geometry import Points
-from sourceprint.qr.pages import Page, pages, read_page
 from sourceprint.qr.sheet import make_sheets
 
 Finds = list[tuple[Points, bool]]  # corners, and whether the code decoded
@@ -67,7 +67,7 @@ FINDERS: dict[str, Callable[[Grey], Finds]] = {
 
 def overlap(first: Points, second: Points) -> float:
     shared = geometry.shared_area(first, second)
-    return shared / (abs(geometry.area(first)) + abs(geometry.area(second)) - shared)
+    return shared / (abs(projection.area(first)) + abs(projection.area(second)) - shared)
 
 
 def score(truth: Points, finds: Finds) -> Counter[str]:
@@ -135,7 +135,7 @@ def prints(data: Path) -> None:
         result = extract(files.read(path))
         if len(result.codes) == 1 and not result.codes[0].born_digital:
             corners = np.array(result.codes[0].corners) / result.pages[0].size
-            errors.append(abs(corners - geometry.square(0, 1)).max())
+            errors.append(abs(corners - projection.square(0, 1)).max())
     print(
         f"{len(errors)} of {len(paths)} found; the worst corner of each is off by "
         f"{np.median(errors):.1%} of the side at the median, and {max(errors):.1%} at most"

@@ -17,14 +17,15 @@ from pathlib import Path
 
 import psutil
 
-from sourceprint.camera.enrollment import enroll
-from sourceprint.camera.model import Camera
-from sourceprint.errors import SourceprintError
-from sourceprint.findings import Finding
-from sourceprint.jobs import Jobs, Upload
-from sourceprint.serving.client import Client, ServerBusyError
-from sourceprint.serving.management import Management
-from sourceprint.serving.runtime import Runtime
+from sourceprint.camera.enroll.enrollment import enroll
+from sourceprint.camera.fingerprint.model import Camera
+from sourceprint.core.errors import SourceprintError
+from sourceprint.core.findings import Finding
+from sourceprint.screening.tasks import IDENTIFY, VERIFY
+from sourceprint.service.jobs import Jobs, Upload
+from sourceprint.service.serving.client import Client, ServerBusyError
+from sourceprint.service.serving.management import Management
+from sourceprint.service.serving.runtime import Runtime
 from sourceprint.store import Store
 from tests.servers import eventually, serving
 
@@ -73,7 +74,7 @@ def wait(check: Callable[[], bool]) -> float:
 
 def seconds(client: Client, name: str, photo: bytes) -> float:
     start = time.monotonic()
-    client.verify(name, photo)
+    client.ask(VERIFY, photo, model=name)
     return time.monotonic() - start
 
 
@@ -90,14 +91,14 @@ def swap_under_load(home: Path, api: Management, photo: bytes) -> str:
     whole = {}
     for version in (2, 1):
         store.activate(entry, version)
-        whole[version] = client.verify("swap", photo)
+        whole[version] = client.ask(VERIFY, photo, model="swap")
     answers: list[Finding | None] = []
     stop = threading.Event()
 
     def keep_asking() -> None:
         while not stop.is_set():
             try:
-                answers.append(client.verify("swap", photo))
+                answers.append(client.ask(VERIFY, photo, model="swap"))
             except SourceprintError:
                 answers.append(None)
 
@@ -129,7 +130,7 @@ def swap_under_load(home: Path, api: Management, photo: bytes) -> str:
 def crowd(client: Client, name: str, photo: bytes) -> str:
     def answered(_: int) -> bool:
         with suppress(ServerBusyError):
-            return bool(client.verify(name, photo))
+            return bool(client.ask(VERIFY, photo, model=name))
         return False
 
     start = time.monotonic()
@@ -177,7 +178,7 @@ def main() -> None:
             print(f"all registered in {time.monotonic() - start:.1f} s", flush=True)
             print(f"a check against each: {check_each(client, names, photo)}, {memory}", flush=True)
             start = time.monotonic()
-            searched = len(client.identify(photo).candidates)
+            searched = len(client.ask(IDENTIFY, photo).candidates)
             print(f"identify among {searched}: {time.monotonic() - start:.1f} s, {memory}")
             print(f"{CROWD} uploads at once: {crowd(client, names[0], photo)}, {memory}")
             print(f"{SWAPS} swaps, {CLIENTS} clients: {swap_under_load(home, api, nikon_photo)}")

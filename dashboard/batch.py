@@ -6,14 +6,14 @@ from pathlib import PurePosixPath
 
 import streamlit as st
 
-from sourceprint.errors import SourceprintError
+from sourceprint.core.errors import SourceprintError
 from sourceprint.report import document, table
 from sourceprint.report.cases import Case
 from sourceprint.report.methods import LOOKS
 from sourceprint.report.wording import count
 from sourceprint.store import Entry
 
-from . import both, checks, downloads, page, result
+from . import checks, downloads, page, result, side_by_side
 
 
 def show(cases: Sequence[Case], *models: Entry) -> None:
@@ -26,17 +26,17 @@ def show(cases: Sequence[Case], *models: Entry) -> None:
     for note in case.notes:
         page.draw("notice", note, title=f"{case.file}:")
     if exhibit and case.second_opinion:
-        both.show(case, exhibit, case.second_opinion)
+        side_by_side.show(case, exhibit, case.second_opinion)
     elif exhibit:
         result.show(case, exhibit)
-    if any(each.provenance for each in cases):
+    if any(each.stamp for each in cases):
         hand_over(cases)
 
 
 def _note_swap(cases: Sequence[Case], models: Sequence[Entry]) -> None:
     """The store is read afresh, since a swap may have come while the files were being checked."""
-    sources = [case.provenance for case in cases]
-    sources += [case.second_opinion.provenance for case in cases if case.second_opinion]
+    sources = [case.stamp for case in cases]
+    sources += [case.second_opinion.stamp for case in cases if case.second_opinion]
     in_use = {(e.name, e.method): e.active for e in page.visitor().store().entries()}
     sentences = []
     for model in models:

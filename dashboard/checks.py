@@ -7,20 +7,21 @@ from typing import TypeVar
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from sourceprint.errors import (
+from sourceprint.core.errors import (
     DamagedArchiveError,
     SourceprintError,
     TooLargeError,
     UnknownModelError,
 )
-from sourceprint.findings import Finding
-from sourceprint.images import Picture
-from sourceprint.parallel import Allowance
+from sourceprint.core.findings import Finding
+from sourceprint.core.parallel import Allowance
+from sourceprint.media.pages import count_pages
+from sourceprint.media.pictures import Picture
 from sourceprint.printer.identification import by_page
-from sourceprint.qr.pages import count_pages
 from sourceprint.report import cases, scans
 from sourceprint.report.cases import Case, Preview
-from sourceprint.serving.client import ServerBusyError, ServerStoppedError
+from sourceprint.screening.tasks import PRINTER, VERIFY
+from sourceprint.service.serving.client import ServerBusyError, ServerStoppedError
 from sourceprint.store import Entry
 
 from . import page, quota
@@ -84,7 +85,7 @@ def each(
 
 
 def photo(camera: Entry, file: str, data: bytes) -> Case:
-    finding = page.visitor().client().verify(camera.name, data, method=camera.method)
+    finding = page.visitor().client().ask(VERIFY, data, model=camera.name, method=camera.method)
     return illustrated(file, data, finding)
 
 
@@ -108,7 +109,7 @@ def scan(printers: Entry, claimed: str | None, file: str, data: bytes) -> Case:
     if length > quota.PAGES and page.is_for_strangers():
         raise TooLargeError(f"This demo checks files of up to {quota.PAGES} pages.")
     findings = by_page(
-        lambda pages: client.identify_printer(printers.name, data, claimed=claimed, page=pages),
+        lambda pages: client.ask(PRINTER, data, model=printers.name, claimed=claimed, page=pages),
         length,
         run=1 + len(data) // _BYTES_A_PAGE,
     )

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from sourceprint.serving.access import Visitor
+from sourceprint.service.serving.access import Visitor
 
 from . import page
 

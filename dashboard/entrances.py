@@ -9,8 +9,8 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp
 
 from sourceprint.report import markup
-from sourceprint.serving.access import SECRET_PARAMETER, Access, Visitor
-from sourceprint.serving.sign_ins import LIFE
+from sourceprint.service.serving.access import SECRET_PARAMETER, Access, Visitor
+from sourceprint.service.serving.sign_ins import LIFE
 
 from .logo import ICON, LOGO
 

@@ -9,11 +9,11 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from sourceprint import spelling
+from sourceprint.core import spelling
+from sourceprint.core.errors import BadInputError, SourceprintError
+from sourceprint.core.models import Subject
 from sourceprint.demo import guard
-from sourceprint.errors import BadInputError, SourceprintError
-from sourceprint.jobs import Job, Upload
-from sourceprint.models import Subject
+from sourceprint.service.jobs import Job, Upload
 from sourceprint.store import checked_name
 
 from . import inputs, job_list, page

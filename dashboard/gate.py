@@ -8,7 +8,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from sourceprint.serving.access import Access, Visitor
+from sourceprint.service.serving.access import Access, Visitor
 
 from . import downloads
 from .entrances import Entrance, ForAnyone, WithSecret

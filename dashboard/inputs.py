@@ -6,9 +6,9 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from sourceprint import files
-from sourceprint.errors import DamagedArchiveError
-from sourceprint.models import METHODS, Subject
+from sourceprint.core.errors import DamagedArchiveError
+from sourceprint.core.models import METHODS, Subject
+from sourceprint.core.spelling import printable
 from sourceprint.report.methods import LOOKS
 from sourceprint.report.wording import count
 from sourceprint.store import Entry, Store
@@ -120,7 +120,7 @@ def upload(label: str, name: str) -> UploadedFile | None:
     chosen = st.selectbox(
         "Which one?",
         held,
-        format_func=lambda each: files.printable(held[each].name),
+        format_func=lambda each: printable(held[each].name),
         key=f"{name}-which",
         persist_state="session",
     )

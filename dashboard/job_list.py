@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from sourceprint.errors import SourceprintError
-from sourceprint.jobs import Job, Jobs
-from sourceprint.models import Card
+from sourceprint.core.errors import SourceprintError
+from sourceprint.core.models import Card
 from sourceprint.report import figures
 from sourceprint.report.methods import LOOKS
 from sourceprint.report.wording import count, left_out, remarks
-from sourceprint.store import Outcome
+from sourceprint.service.jobs import Job, Jobs
+from sourceprint.store import Publication
 
 from . import page
 
@@ -77,7 +77,7 @@ def _job(jobs: Jobs, job: Job, *, in_full: bool) -> None:
         log.code(jobs.log(job) or "Nothing yet.", language=None, wrap_lines=True, height=260)
 
 
-def _outcome(job: Job, outcome: Outcome) -> None:
+def _outcome(job: Job, outcome: Publication) -> None:
     """What the job published, and where that version stands now."""
     store, version = page.visitor().store(), outcome.version
     entry = store.index().entry(outcome.name, outcome.method)

@@ -11,9 +11,9 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from sourceprint.errors import SourceprintError
+from sourceprint.core.errors import SourceprintError
 from sourceprint.report import markup
-from sourceprint.serving.access import Access, Visitor
+from sourceprint.service.serving.access import Access, Visitor
 
 
 def visitor() -> Visitor:

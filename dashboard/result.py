@@ -3,7 +3,7 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from sourceprint.findings import Claim
+from sourceprint.core.findings import Claim
 from sourceprint.report import figures, wording
 from sourceprint.report.cases import Case, Exhibit, Preview
 from sourceprint.report.layout import RateAxis
@@ -34,9 +34,9 @@ _SLIDER = f"""
 
 
 def show(case: Case, exhibit: Exhibit) -> None:
-    source = exhibit.provenance
+    source = exhibit.stamp
     about = (case.file, source, exhibit.number, exhibit.preview)
-    page.draw("verdict", exhibit.outcome, exhibit.reasons[0], *about)
+    page.draw("verdict", exhibit.heading, exhibit.reasons[0], *about)
     sheet = next((each for each in case.sheets if exhibit.number in each.outlines), None)
     left, *middle, right = st.columns([7, 5, 8] if sheet else [3, 2], gap="medium")
     if sheet:

@@ -8,9 +8,9 @@ from starlette.middleware import Middleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import config
 
-from sourceprint.errors import SourceprintError
+from sourceprint.core.errors import SourceprintError
 from sourceprint.report.methods import BLUE, INK
-from sourceprint.serving.access import Access
+from sourceprint.service.serving.access import Access
 
 from . import page
 from .gate import Gate

@@ -4,10 +4,10 @@ from importlib.resources import files
 
 import streamlit as st
 
+from sourceprint.core.errors import SourceprintError
 from sourceprint.demo import guard, tour
-from sourceprint.errors import SourceprintError
 from sourceprint.report.markup import asset
-from sourceprint.serving.access import Visitor
+from sourceprint.service.serving.access import Visitor
 from sourceprint.store import Store
 
 from . import page, tray

@@ -14,8 +14,8 @@ from streamlit.web.server.server_util import get_cookie_secret
 from streamlit.web.server.starlette.starlette_app_utils import decode_signed_value
 from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_NAME
 
-from sourceprint.serving.access import Access, Visitor
-from sourceprint.serving.sign_ins import LIFE, Claims, SignIns
+from sourceprint.service.serving.access import Access, Visitor
+from sourceprint.service.serving.sign_ins import LIFE, Claims, SignIns
 
 from .entrances import Entrance, local
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from sourceprint.calibration import Roc
-from sourceprint.models import Card
+from sourceprint.core.calibration import Roc
+from sourceprint.core.models import Card
 from sourceprint.printer.details import Details
 from sourceprint.report import figures
 from sourceprint.report.layout import RateAxis, ScoreAxis
@@ -60,7 +60,7 @@ def _roc(card: Card, roc: Roc, axis: ScoreAxis, side: int) -> None:
 
 def _card(card: Card) -> None:
     page.draw("model", card)
-    if card.method == "psinet":
+    if LOOKS[card.method].subject == "printer":
         page.draw("confusion", Details.of(card))
     page.draw("sentences", remarks(card))
     with st.expander("The files that it was made from"):

@@ -9,17 +9,20 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from sourceprint import files
-from sourceprint.errors import BadInputError, SourceprintError
-from sourceprint.records import Record
-from sourceprint.serving.protocol import DEADLINE, STATUSES
-from sourceprint.serving.runtime import Runtime
+from sourceprint.core.errors import BadInputError, SourceprintError
+from sourceprint.core.records import Record
+from sourceprint.core.spelling import printable
+from sourceprint.media import files
+from sourceprint.screening.question import Question
+from sourceprint.screening.tasks import TASKS, Task
+from sourceprint.service.serving.protocol import DEADLINE, STATUSES
+from sourceprint.service.serving.runtime import Runtime
 
 Fields = Mapping[str, bytearray | None]  # None for one that was given more than once
 Batch = list[Fields] | None  # None as a worker starts
 
 _FIELDS = {"task", "model", "method", "claimed", "page", "guest"}
-_FILES = {"file", "file_upload", "second", "second_upload"}
+_FILES = {name + way for task in TASKS.values() for name in task.files for way in ("", "_upload")}
 _ALIASES = {"body": "file", "data": "file"}  # a raw body, and TorchServe's customary field
 
 
@@ -29,7 +32,7 @@ class Request:
     def __init__(self, fields: Fields) -> None:
         self.deadline = time.monotonic() + DEADLINE
         if unknown := sorted(fields.keys() - _FIELDS - _FILES - _ALIASES.keys()):
-            raise BadInputError(f"A request has no field named “{files.printable(unknown[0])}”.")
+            raise BadInputError(f"A request has no field named “{printable(unknown[0])}”.")
         self._fields: dict[str, bytearray] = {}
         given = set()
         for spelled, value in fields.items():
@@ -40,8 +43,6 @@ class Request:
                 )
             given.add(meaning)
             self._fields[name] = value
-        if "second" in given and self.text("task") != "compare":
-            raise BadInputError("Only the task compare takes a second file.")
 
     def text(self, name: str) -> str | None:
         return self._fields.get(name, b"").decode(errors="replace") or None
@@ -52,6 +53,23 @@ class Request:
         raise BadInputError(f"The request lacks the field “{name}”.")
 
     @property
+    def task(self) -> Task[Record]:
+        if task := TASKS.get(self.required("task")):
+            return task
+        *first, last = TASKS
+        raise BadInputError(f"The task must be {', '.join(first)} or {last}.")
+
+    def put(self, question: Question[Record]) -> Record:
+        """The question's answer for this request's files."""
+        task = question.task
+        if any(
+            name.removesuffix("_upload") not in task.files for name in _FILES & set(self._fields)
+        ):
+            raise BadInputError("Only the task compare takes a second file.")
+        page = self.page if task.paged else None
+        return question.ask(*map(self.file, task.files), page=page, deadline=self.deadline)
+
+    @property
     def page(self) -> range | None:
         if not (text := self.text("page")):
             return None
@@ -60,7 +78,7 @@ class Request:
             return pages
         raise BadInputError("The page must be a whole number, counted from 1, or a run like 3-7.")
 
-    def file(self, name: str = "file") -> bytes:
+    def file(self, name: str) -> bytes:
         """The bytes in the field, or in the file of `run/uploads` that `<name>_upload` names."""
         if name in self._fields:
             return bytes(self._fields[name])

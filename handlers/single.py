@@ -4,24 +4,23 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from sourceprint.models import METHODS, Model
-from sourceprint.records import Record
+from sourceprint.core.models import METHODS, Model
+from sourceprint.core.records import Record
+from sourceprint.screening.question import Question
+from sourceprint.screening.tasks import TASKS
 from sourceprint.store import Store, archive
 from sourceprint.store.index import Index
 
-from . import tasks
 from .exchange import Batch, Request, reply
-
-_TASKS = {"camera": tasks.verify, "printer": tasks.printer}
 
 
 def handle(batch: Batch, context: Any) -> list[str] | None:
     model = _model(context.system_properties["model_dir"])
-
+    task = next(t for t in TASKS.values() if t.needs == METHODS[model.card.method].subject)
     model.neighbours = partial(_neighbours, model.card.method, Store().index())
 
     def answer(request: Request) -> Record:
-        return _TASKS[METHODS[model.card.method].subject](model, request)
+        return request.put(Question(task, [model], claimed=request.text("claimed")))
 
     return reply(batch, context, answer)
 

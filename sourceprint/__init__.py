@@ -2,7 +2,12 @@
 
 import os
 
+import lazy_loader
+
 __version__ = "0.2.0"
+
+# The stub beside this file lists the public API. Each name is imported when it is first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 # Torch's idle threads spin by default. With another program on the cores, such as the server, that
 # makes training ten times slower. OpenMP reads this once, when torch is first imported.

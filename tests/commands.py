@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 
-from sourceprint import programs
+from sourceprint.core import programs
 
 # Put before a command, this makes permissions bind it even when the tests run as root.
 ORDINARY_USER = (

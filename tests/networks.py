@@ -8,7 +8,7 @@ from photos import as_camera_saves, folder_of, opened
 from PIL import ImageFilter
 
 from sourceprint.camera.simulation import Sensor
-from sourceprint.vgg import weights
+from sourceprint.camera.vgg16 import weights
 
 LOOKS = {
     "plain": None,

@@ -4,7 +4,7 @@ import io
 
 from PIL import Image
 
-from sourceprint.images import Picture
+from sourceprint.media.pictures import Picture
 
 
 def opened(data):

@@ -21,14 +21,14 @@ from requests import Response
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from sourceprint import programs
-from sourceprint.serving.children import end_all
-from sourceprint.serving.client import Client, direct_session
-from sourceprint.serving.runtime import Api, Runtime
+from sourceprint.core import programs
+from sourceprint.service.children import end_all
+from sourceprint.service.serving.client import Client, direct_session
+from sourceprint.service.serving.runtime import Api, Runtime
 from sourceprint.store import Entry, Store
 
 if TYPE_CHECKING:
-    from sourceprint.camera.model import Camera
+    from sourceprint.camera.fingerprint.model import Camera
 
 Value = TypeVar("Value")
 
@@ -76,7 +76,7 @@ def sign_in_file(
 
 @cache
 def _enrolled(references: Path) -> "Camera":
-    from sourceprint.camera.enrollment import enroll
+    from sourceprint.camera.enroll.enrollment import enroll
 
     return enroll("camera", [references], simulated=True)
 
@@ -125,7 +125,7 @@ class Running:
         def attempt() -> list[Response] | None:
             headers = {"Authorization": f"Bearer {self.runtime.key(api)}"}
             with direct_session() as session:
-                reply = session.request(verb, url, headers=headers, timeout=120, **options)
+                reply = session.request(verb, url, headers=headers, **{"timeout": 120} | options)
             return None if "InvalidKeyException" in reply.text else [reply]
 
         return eventually(attempt)[0]

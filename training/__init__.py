@@ -1,5 +1,5 @@
 """Training scripts. Each ends by publishing an archive."""
 
-from sourceprint import process
+from sourceprint.terminal import process
 
 process.end_quietly_on_interrupt()  # before a script's imports, which take seconds

@@ -1,14 +1,14 @@
 """The last step of every training script, and the options that govern it."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
-from sourceprint.cli.common import say
-from sourceprint.cli.models import announce
-from sourceprint.jobs.folder import JobFolder
-from sourceprint.models import Model
-from sourceprint.store import Store
+from sourceprint.service.jobs.folder import JobFolder
+from sourceprint.store import Publication, Store
+from sourceprint.terminal import progress_bars
+from sourceprint.terminal.console import announce, say
 
 Note = Annotated[str, typer.Option(help="Who supplied the files. Reports quote it.")]
 Simulated = Annotated[
@@ -20,12 +20,13 @@ Activate = Annotated[
 ]
 
 
-def publish(model: Model, *, activate: bool) -> None:
-    """Publish `model` as a new version. One that its predecessor objects to waits, unless asked."""
+def publish(train: Callable[..., Publication]) -> None:
+    """Run one of the API's training calls, and say what it published."""
     job = JobFolder.current()
-    outcome = Store(who=job.read().who if job else None).offer(model, force=activate)
+    with progress_bars.shown() as progress:
+        outcome = train(store=Store(who=job.read().who if job else None), progress=progress)
     if job:
         job.add_outcome(outcome)
-    for remark in model.card.remarks:
+    for remark in outcome.remarks:
         say(remark)
     announce(outcome)

@@ -1,15 +1,15 @@
 """Train a set of printers and publish it: `python -P -m sourceprint.training.train_printer`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from sourceprint.cli.common import new_app, run
-from sourceprint.errors import BadInputError
+from sourceprint import train_printers
+from sourceprint.core.errors import BadInputError
 from sourceprint.printer.details import Architecture
-from sourceprint.progress import shown
-from sourceprint.store import Store
+from sourceprint.terminal.console import new_app, run
 
 from .publishing import Activate, Note, Simulated, publish
 
@@ -46,13 +46,12 @@ def main(
         raise BadInputError("--twins takes two or more printers with a slash between: A/B.")
     if paper and steps:
         raise BadInputError("--steps does not apply to --paper, which trains for 30 epochs.")
-    name = Store().spelled(name)
-    from sourceprint.printer.training import train
-
-    with shown() as progress:
-        model = train(
+    publish(
+        partial(
+            train_printers,
             name,
             folder,
+            activate=activate,
             note=note,
             simulated=simulated,
             twins=groups,
@@ -60,9 +59,8 @@ def main(
             architecture=Architecture(block=block, kernel=kernel, depth=depth),
             steps=steps,
             seed=seed,
-            progress=progress,
         )
-    publish(model, activate=activate)
+    )
 
 
 if __name__ == "__main__":

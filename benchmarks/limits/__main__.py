@@ -22,8 +22,8 @@ import psutil
 from benchmarks.limits import capped
 from benchmarks.limits.capped import Run
 from benchmarks.limits.trials import FILES, MODELS, PARTS, Trial
-from sourceprint import programs
-from sourceprint.serving.access import Access
+from sourceprint.core import programs
+from sourceprint.service.serving.access import Access
 from sourceprint.store import Store
 
 

@@ -13,9 +13,9 @@ import safetensors.numpy
 import segno
 from PIL import ExifTags, Image
 
-from sourceprint.camera.enrollment import enroll
+from sourceprint.camera.enroll.enrollment import enroll
 from sourceprint.camera.simulation import Sensor
-from sourceprint.images import Grey
+from sourceprint.media.pictures import Grey
 from sourceprint.printer import simulation
 from sourceprint.store import Store
 

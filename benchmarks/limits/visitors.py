@@ -5,12 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from pathlib import Path
 
-from sourceprint.cli.common import new_app, run
-from sourceprint.jobs import Jobs, Upload
-from sourceprint.serving.client import direct_session
-from sourceprint.serving.protocol import ENGINE
-from sourceprint.serving.runtime import Runtime
+from sourceprint.service.jobs import Jobs, Upload
+from sourceprint.service.serving.client import direct_session
+from sourceprint.service.serving.protocol import ENGINE
+from sourceprint.service.serving.runtime import Runtime
 from sourceprint.store import Store
+from sourceprint.terminal.console import new_app, run
 
 app = new_app()
 

@@ -9,7 +9,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from sourceprint import programs
+from sourceprint.core import programs
 
 from .jobs import STEPS, Job, answer
 from .measuring import Gauge, Measure, Runs, timed

@@ -10,8 +10,8 @@ import pypdfium2
 from PIL import Image
 
 from sourceprint.camera.simulation import Sensor
-from sourceprint.images import Picture
-from sourceprint.parallel import in_order
+from sourceprint.core.parallel import in_order
+from sourceprint.media.pictures import Picture
 from sourceprint.printer import simulation
 from sourceprint.store import Store
 

@@ -7,14 +7,14 @@ from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 
-from sourceprint import models
 from sourceprint.camera.comparison import compare
-from sourceprint.camera.enrollment import enroll
-from sourceprint.camera.lineup import Lineup
-from sourceprint.images import Picture
-from sourceprint.parallel import in_order
-from sourceprint.qr.pages import pages
-from sourceprint.records import Record
+from sourceprint.camera.enroll.enrollment import enroll
+from sourceprint.core import models
+from sourceprint.core.parallel import in_order
+from sourceprint.core.records import Record
+from sourceprint.media.pages import pages
+from sourceprint.media.pictures import Picture
+from sourceprint.screening.question import Question
 from sourceprint.store import Store
 
 from .jobs import STEPS, Job, answer
@@ -60,8 +60,8 @@ def _call(job: Job, store: Store) -> Call:
             train = resolve_name("sourceprint.printer.training:train")
             return lambda files: publish(train(job.model, files[0].parents[1], steps=STEPS))
         case "identify":
-            lineup = Lineup(store)
-            return lambda files: [lineup.identify(Picture.read(*files))]
+            question = Question.identify(store)
+            return lambda files: [question.ask(files[0].read_bytes())]
         case "compare":
             return lambda files: [compare(*map(Picture.read, files))]
         case "extract":

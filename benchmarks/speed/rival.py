@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sourceprint.images import Picture
+from sourceprint.media.pictures import Picture
 
 from ..devices import stored_colour
 from ..peer import Peer

@@ -1,15 +1,15 @@
 """Jobs as requests to the TorchServe of a real `sourceprint serve`."""
 
 import time
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 
 import psutil
 
-from sourceprint.parallel import in_order
-from sourceprint.records import Record
+from sourceprint.core.parallel import in_order
+from sourceprint.core.records import Record
+from sourceprint.screening.tasks import TASKS, VERIFY
 from tests.servers import Running, eventually, serving
 
 from .jobs import Job, answer
@@ -55,18 +55,10 @@ class Server:
             seconds = time.perf_counter() - start
             return timed_on(pid, lambda _: str, runs)._replace(seconds=seconds)
         server = self.idle(home)
-        client = server.client
-        requests: dict[str, Callable[..., Record]] = {
-            "verify": partial(client.verify, job.model),
-            "search": partial(client.verify, job.model),
-            "identify": client.identify,
-            "compare": client.compare,
-            "extract": client.extract,
-            "printer": partial(client.identify_printer, job.model),
-        }
+        task = TASKS.get(job.feature, VERIFY)
 
         def ask(files: list[Path]) -> Record:
-            return requests[job.feature](*map(Path.read_bytes, files))
+            return server.client.ask(task, *map(Path.read_bytes, files), model=job.model)
 
         def work(files: list[Path]) -> str:
             groups = [files] if job.feature == "compare" else [[path] for path in files]

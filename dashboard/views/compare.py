@@ -3,10 +3,11 @@
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from sourceprint.errors import BadInputError
-from sourceprint.findings import Comparison
+from sourceprint.core.errors import BadInputError
+from sourceprint.core.findings import Comparison
 from sourceprint.report import wording
 from sourceprint.report.cases import Preview
+from sourceprint.screening.tasks import COMPARE
 
 from .. import checks, inputs, page
 
@@ -43,7 +44,7 @@ def show() -> None:
 
 def _ask(first: UploadedFile, second: UploadedFile) -> tuple[Comparison, list[Preview]]:
     previews = [_preview(first), _preview(second)]
-    return page.visitor().client().compare(first.getvalue(), second.getvalue()), previews
+    return page.visitor().client().ask(COMPARE, first.getvalue(), second.getvalue()), previews
 
 
 def _preview(upload: UploadedFile) -> Preview:

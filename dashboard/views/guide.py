@@ -5,10 +5,10 @@ from dataclasses import replace
 import streamlit as st
 from filelock import Timeout
 
+from sourceprint.core.errors import UnknownModelError
+from sourceprint.core.models import Subject
 from sourceprint.demo import tour
 from sourceprint.demo.tour import STOPS, Stop
-from sourceprint.errors import UnknownModelError
-from sourceprint.models import Subject
 from sourceprint.report.cases import Case
 from sourceprint.store import Entry
 

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from sourceprint.errors import BadInputError
-from sourceprint.findings import Candidate, Identification
+from sourceprint.core.errors import BadInputError
+from sourceprint.core.findings import Candidate, Identification
+from sourceprint.core.models import METHODS
 from sourceprint.report import wording
 from sourceprint.report.cases import Case, Preview
+from sourceprint.screening.tasks import IDENTIFY
 from sourceprint.store import Entry
 
 from .. import batch, checks, inputs, page, result
@@ -46,8 +48,8 @@ def show() -> None:
     if isinstance(shown, Case):
         result.show(shown, shown.exhibits[0])
     else:
-        outcome = wording.of_search(answer)
-        page.draw("verdict", outcome, answer.reasons[0], upload.name, preview=shown)
+        heading = wording.of_search(answer)
+        page.draw("verdict", heading, answer.reasons[0], upload.name, preview=shown)
         page.draw("sentences", answer.reasons[1:])
     if answer.candidates:
         _candidates(answer)
@@ -61,11 +63,13 @@ def _take_from_verify() -> None:
 
 
 def _lineup(cameras: Iterable[Entry]) -> Lineup:
-    return frozenset((each.name, each.active) for each in cameras if each.method == "fingerprint")
+    return frozenset(
+        (each.name, each.active) for each in cameras if METHODS[each.method].identifies
+    )
 
 
 def _ask(file: str, data: bytes, cameras: Iterable[Entry]) -> _Search:
-    answer = page.visitor().client().identify(data)
+    answer = page.visitor().client().ask(IDENTIFY, data)
     if answer.finding is None:
         return _Search(answer, checks.preview(data), _lineup(cameras))
     case = checks.illustrated(file, data, answer.finding)

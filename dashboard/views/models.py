@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from sourceprint.errors import DamagedArchiveError, SourceprintError
-from sourceprint.models import Card
+from sourceprint.core.errors import DamagedArchiveError, SourceprintError
+from sourceprint.core.models import Card
 from sourceprint.report.methods import LOOKS
 from sourceprint.store import Entry, Store
 

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from sourceprint.jobs import Job, mistakes
-from sourceprint.models import METHODS
+from sourceprint.camera.vgg16.details import PATCH_COUNTS
+from sourceprint.core.models import METHODS
 from sourceprint.report.methods import LOOKS
-from sourceprint.vgg.details import PATCH_COUNTS
+from sourceprint.service.jobs import Job, mistakes
 
 from .. import page
 from ..form import Form
@@ -22,7 +22,7 @@ def show() -> None:
             "Method", methods, format_func=lambda each: LOOKS[each].title, **form.field("method")
         )
         with st.container():
-            recipe = _network_options(form) if method == "vgg16" else []
+            recipe = _OPTIONS[method](form) if method in _OPTIONS else []
         others = form.uploads("Photos from other cameras, or a zip of them", "others")
         st.caption("With these, error rates are measured on real photos.")
 
@@ -48,3 +48,6 @@ def _network_options(form: Form) -> list[str]:
     )
     tuned = st.checkbox("Fine-tune the whole network (hours without a GPU)", **form.field("tuned"))
     return [f"--patches={patches}", *(["--fine-tune"] if tuned else [])]
+
+
+_OPTIONS = {"vgg16": _network_options}

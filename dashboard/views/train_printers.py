@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from sourceprint import spelling
-from sourceprint.errors import BadInputError
-from sourceprint.jobs import Job, Upload, mistakes
-from sourceprint.jobs.printers import Arrangement, Places, counted
-from sourceprint.jobs.uploads import is_picture, listing
+from sourceprint.core import spelling
+from sourceprint.core.errors import BadInputError
 from sourceprint.report.wording import count
+from sourceprint.service.jobs import Job, Upload, mistakes
+from sourceprint.service.jobs.printers import Arrangement, Places, counted
+from sourceprint.service.jobs.uploads import is_picture, listing
 
 from .. import page
 from ..form import Form

@@ -6,6 +6,7 @@ from functools import partial
 
 import streamlit as st
 
+from sourceprint.core.models import METHODS
 from sourceprint.report.cases import Case
 from sourceprint.store import Entry
 
@@ -44,8 +45,8 @@ def show() -> None:
 
 def _network_beside(camera: Entry, cameras: Sequence[Entry]) -> Entry | None:
     """The camera's VGG16 model, if the visitor wants its answer beside the fingerprint's."""
-    network = next((e for e in cameras if (e.name, e.method) == (camera.name, "vgg16")), None)
-    if camera.method != "fingerprint" or not network:
+    network = next((e for e in cameras if e.name == camera.name and e != camera), None)
+    if not (network and METHODS[camera.method].identifies):
         return None
     wanted = st.toggle(
         "Show both methods side by side", key="both", bind="query-params", persist_state="session"

@@ -1,18 +1,19 @@
 """Did one sensor take these two photos?"""
 
-from collections.abc import Iterator
-
-from sourceprint.camera import likeness, pipelines, processing, repeats, sharing, wording
-from sourceprint.camera.geometry import Fingerprint
-from sourceprint.camera.hits import Hit, best
-from sourceprint.camera.likeness import Marks, View
-from sourceprint.camera.references import pattern_in
-from sourceprint.camera.search import FALSE_MATCH, Search
-from sourceprint.camera.sharing import Discount
-from sourceprint.camera.subject import Subject
-from sourceprint.camera.warp import Warp
-from sourceprint.findings import Comparison, Scope
-from sourceprint.images import Picture
+from sourceprint.camera.decide import grain_filters, shared_patterns
+from sourceprint.camera.decide.shared_patterns import Discount
+from sourceprint.camera.enroll.references import pattern_in
+from sourceprint.camera.explain import wording
+from sourceprint.camera.fingerprint import known_models, repeats, same_scene
+from sourceprint.camera.fingerprint.hits import Hit, best
+from sourceprint.camera.fingerprint.planes import Fingerprint
+from sourceprint.camera.fingerprint.same_scene import Marks, View
+from sourceprint.camera.fingerprint.warp import Warp
+from sourceprint.camera.residual.decoded import DecodedPhoto
+from sourceprint.camera.search import stages
+from sourceprint.camera.search.state import FALSE_MATCH, Search, Situation
+from sourceprint.core.findings import Comparison, Scope
+from sourceprint.media.pictures import Picture
 
 _UNKNOWN = "We cannot tell whether one camera took these two photos"
 _SETTLE = (
@@ -23,11 +24,11 @@ _COPY = 0.75  # the agreement of edges above which two pictures are copies of on
 
 
 def compare(first: Picture, second: Picture, *, deadline: float | None = None) -> Comparison:
-    return compare_decoded(Subject(first), Subject(second), deadline=deadline)
+    return compare_decoded(DecodedPhoto(first), DecodedPhoto(second), deadline=deadline)
 
 
 def compare_decoded(
-    first: Subject, second: Subject, *, deadline: float | None = None
+    first: DecodedPhoto, second: DecodedPhoto, *, deadline: float | None = None
 ) -> Comparison:
     """The larger photo stands in for a fingerprint, and the other is searched for on it."""
     large, small = sorted((first, second), key=lambda s: (-s.probe.luma.size, s.picture.sha256))
@@ -42,18 +43,20 @@ def compare_decoded(
             sha256=hashes,
         )
     pattern = pattern_in(large.probe.luma)
-    search = Search(small.probe, Fingerprint.of(pattern), FALSE_MATCH, deadline)
-    hit = best(_frames(search))
+    originals = not (large.meta.edited or small.meta.edited)
+    situation = Situation(copy=not (originals and small.meta.lens.same_framing(large.meta.lens)))
+    search = Search(small.probe, Fingerprint.of(pattern), situation, deadline=deadline)
+    hit = best(stages.run(stages.FIRST_LOOK, search))
     assert hit is not None
     if not hit.found:
-        hit = next((each for each in _further(search, large, small) if each.found), hit)
+        hit = next((each for each in stages.run(stages.FURTHER, search) if each.found), hit)
     same_view, same_exposure = _likeness(large, small, hit)
     linked = hit.found and not same_view
     lags = repeats.lags_in(pattern) if linked else ()
-    discount = sharing.discount(hit, lags) if linked else Discount()
+    discount = shared_patterns.discount(hit, lags) if linked else Discount()
     score, threshold = hit.evidence.score - discount.shared, hit.threshold + discount.margin
-    copies = bool(large.shot.edited and small.shot.edited)
-    unproven = all(each.shot.edited or each.shot.is_only_tagged for each in (large, small))
+    copies = bool(large.meta.edited and small.meta.edited)
+    unproven = all(each.meta.edited or each.meta.is_only_tagged for each in (large, small))
     filtered = (
         linked and unproven and not lags and _share_processing(hit, large, small, tagged=not copies)
     )
@@ -80,58 +83,41 @@ def compare_decoded(
     )
 
 
-def _frames(search: Search) -> Iterator[Hit]:
-    yield from search.as_shot()
-    yield from (frames := list(search.whole_frame()))
-    yield from search.echoes(frames)
-
-
-def _further(search: Search, large: Subject, small: Subject) -> Iterator[Hit]:
-    originals = not (large.shot.edited or small.shot.edited)
-    if originals and small.shot.lens.same_framing(large.shot.lens):
-        yield from search.zooms()
-        yield from search.nearby()
-    else:
-        yield from search.other_frames()
-        yield from search.zooms(1)
-        yield from search.crops()
-
-
-def _share_processing(hit: Hit, large: Subject, small: Subject, *, tagged: bool) -> bool:
+def _share_processing(hit: Hit, large: DecodedPhoto, small: DecodedPhoto, *, tagged: bool) -> bool:
     """Compression can hide a filter's strength in a smooth picture, so each of a size is tried."""
-    if processing.is_shared(hit, tagged=tagged):
+    if grain_filters.is_shared(hit, tagged=tagged):
         return True
     if sorted(large.probe.size) != sorted(small.probe.size):
         return False
     pattern = Fingerprint.of(pattern_in(small.probe.luma))
-    back = best(_frames(Search(large.probe, pattern, FALSE_MATCH, None)))
-    return back is not None and processing.is_shared(back, tagged=tagged)
+    back = best(stages.run(stages.FIRST_LOOK, Search(large.probe, pattern)))
+    return back is not None and grain_filters.is_shared(back, tagged=tagged)
 
 
-def _likeness(large: Subject, small: Subject, hit: Hit) -> tuple[bool, bool]:
+def _likeness(large: DecodedPhoto, small: DecodedPhoto, hit: Hit) -> tuple[bool, bool]:
     """Whether the two show one view, and whether they are even one exposure."""
     marks, view = Marks.of([View.of(large.probe.luma)]), View.of(hit.probe.luma, hit.geometry)
     agreement = 0.0
     for warp in {Warp(), *(each.warp for each in hit.echoes)}:
         details = view.details(warp)
-        edges = likeness.edge_agreement(details, marks.fine)[0]
-        overall = likeness.overall_agreement(details, marks.fine)[0]
-        if marks.broad_agreement(view, warp)[0] > likeness.SAME_OUTLINE:
+        edges = same_scene.edge_agreement(details, marks.fine)[0]
+        overall = same_scene.overall_agreement(details, marks.fine)[0]
+        if marks.broad_agreement(view, warp)[0] > same_scene.SAME_OUTLINE:
             agreement = max(agreement, edges, overall)
-    one_time = len({large.shot.taken, small.shot.taken} - {""}) < 2
-    return bool(agreement > likeness.SAME_VIEW), bool(one_time and agreement > _COPY)
+    one_time = len({large.meta.taken, small.meta.taken} - {""}) < 2
+    return bool(agreement > same_scene.SAME_VIEW), bool(one_time and agreement > _COPY)
 
 
-def _known_sharing(subject: Subject) -> str | None:
-    shot = subject.shot
-    return pipelines.known_sharing(shot.model, subject.probe.size, resized=bool(shot.edited))
+def _known_sharing(photo: DecodedPhoto) -> str | None:
+    meta = photo.meta
+    return known_models.known_sharing(meta.model, photo.probe.size, resized=bool(meta.edited))
 
 
-def _scope(*subjects: Subject) -> Scope:
+def _scope(*photos: DecodedPhoto) -> Scope:
     """A pattern can be shared only if both photos have it, so one known model is enough."""
     distinct = (
-        each.shot.single_frame or pipelines.was_told_apart(each.shot.model, each.probe.size)
-        for each in subjects
+        each.meta.single_frame or known_models.was_told_apart(each.meta.model, each.probe.size)
+        for each in photos
     )
     return "device" if any(distinct) else "model"
 

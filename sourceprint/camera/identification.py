@@ -6,61 +6,68 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from sourceprint.camera import residual, verification, wording
-from sourceprint.camera.examination import Examination
-from sourceprint.camera.geometry import oriented, turned
-from sourceprint.camera.model import Camera, centre
-from sourceprint.camera.search import FALSE_MATCH
-from sourceprint.camera.subject import Subject
-from sourceprint.errors import DamagedArchiveError
-from sourceprint.findings import Candidate, Identification
-from sourceprint.images import Picture
-from sourceprint.orientation import TURNS
+from sourceprint.camera.decide.examination import Examination, Examiner
+from sourceprint.camera.decide.standing import Standing
+from sourceprint.camera.explain import wording
+from sourceprint.camera.explain.finding import finding as explained
+from sourceprint.camera.fingerprint.model import Camera, centre
+from sourceprint.camera.fingerprint.planes import oriented
+from sourceprint.camera.residual import denoising
+from sourceprint.camera.residual.decoded import DecodedPhoto
+from sourceprint.camera.search.state import FALSE_MATCH
+from sourceprint.core.errors import DamagedArchiveError
+from sourceprint.core.findings import VERDICTS, Candidate, Identification
+from sourceprint.media.orientation import TURNS
+from sourceprint.media.pictures import Picture
+from sourceprint.media.sizes import turned
 
 MOST_SEARCHED = 20  # cameras; each search for a crop takes seconds
 _MOST_CHECKED = 8  # of the cameras that an original was screened against
+_NONE = "None of the cameras that were searched took this photo."
+_INCOMPLETE = "We cannot tell which camera took this photo: not every camera could be searched."
 
 Damaged = dict[Camera, DamagedArchiveError]
 
 
 def identify(
-    cameras: Sequence[Camera], picture: Picture, *, deadline: float | None = None
+    cameras: Sequence[Camera],
+    picture: Picture,
+    *,
+    unsearched: Sequence[str] = (),
+    deadline: float | None = None,
 ) -> Identification:
     """The error budget of one check is spread over all the cameras.
 
     A camera whose arrays cannot be read is named in the reasons, and is never ruled out.
+    `unsearched` has a sentence for each enrolled camera that is not among `cameras`.
     """
-    subject = Subject(picture)
-    if not cameras or subject.probe.is_blank:
+    photo = DecodedPhoto(picture)
+    if not cameras or photo.probe.is_blank:
         why = "This picture is too small or blank to tell." if cameras else "No camera is enrolled."
         return Identification(
-            camera=None, reasons=(why,), candidates=(), finding=None, sha256=picture.sha256
+            camera=None,
+            reasons=(_INCOMPLETE if unsearched and not cameras else why, *unsearched),
+            candidates=(),
+            finding=None,
+            sha256=picture.sha256,
         )
     damaged: Damaged = {}
-    screened = _screen(cameras, subject, damaged)
+    screened = _screen(cameras, photo, damaged)
     ranked = sorted(cameras, key=lambda camera: -screened.get(camera, 0))
-    budget = FALSE_MATCH / len(cameras)
-    examinations = [Examination(camera, subject, budget, deadline) for camera in ranked]
-    chosen = examinations if len(cameras) <= MOST_SEARCHED else _likeliest(examinations, screened)
+    examiner = Examiner(FALSE_MATCH / len(cameras), deadline)
     done: list[Examination] = []
-    for each in chosen:
-        found = [other for other in done if other.attempt.holds]
+    for camera in ranked if len(cameras) <= MOST_SEARCHED else _likeliest(ranked, photo, screened):
         # After a hit, only a camera that also screened high could be the same one enrolled twice.
-        if not (found and screened.get(each.camera, 0) < 4.5):
-            with _noting_damage(each.camera, damaged):
-                each.glance()
-                done.append(each)
+        if not (any(each.attempt.holds for each in done) and screened.get(camera, 0) < 4.5):
+            with _noting_damage(camera, damaged):
+                done.append(examiner.first_look(camera, photo))
     searched = len(done) <= MOST_SEARCHED
-    if searched and not any(each.attempt.holds for each in done):
-        for each in (each for each in done if not each.attempt.hit.found):
-            with _noting_damage(each.camera, damaged):
-                if each.search() and each.attempt.holds:
-                    break
-    for each in done:
-        with _noting_damage(each.camera, damaged):
-            verification.verdict(each)  # which may read one more array
+    for index, first in enumerate(done):
+        if searched and not any(each.attempt.holds for each in done):
+            with _noting_damage(first.camera, damaged):
+                done[index] = examiner.further(first)
     done = [each for each in done if each.camera not in damaged]
-    return _result(cameras, done, screened, damaged, picture, searched=searched)
+    return _result(cameras, done, screened, damaged, picture, unsearched, searched=searched)
 
 
 @contextmanager
@@ -73,10 +80,12 @@ def _noting_damage(camera: Camera, damaged: Damaged) -> Iterator[None]:
         damaged[camera] = error
 
 
-def _screen(cameras: Sequence[Camera], subject: Subject, damaged: Damaged) -> dict[Camera, float]:
+def _screen(
+    cameras: Sequence[Camera], photo: DecodedPhoto, damaged: Damaged
+) -> dict[Camera, float]:
     """A rough score on the central window, for each camera with a sensor of the probe's size."""
-    probe = subject.probe
-    noise = residual.quick(centre(probe.luma))
+    probe = photo.probe
+    noise = denoising.quick(centre(probe.luma))
     turns = {turn: oriented(noise, turn).astype(np.float32).ravel() for turn in TURNS}
     spread = float(np.linalg.norm(turns[1])) or 1
     scores: dict[Camera, float] = {}
@@ -93,14 +102,15 @@ def _screen(cameras: Sequence[Camera], subject: Subject, damaged: Damaged) -> di
     return scores
 
 
-def _likeliest(examinations: list[Examination], screened: dict[Camera, float]) -> list[Examination]:
+def _likeliest(
+    ranked: list[Camera], photo: DecodedPhoto, screened: dict[Camera, float]
+) -> list[Camera]:
     """Among many cameras, an original needs a full check only by those that screened best."""
-    subject = examinations[0].subject
-    if subject.shot.edited:
-        return examinations
-    best = [each for each in examinations if each.camera in screened][:2]
-    same_model = [each for each in examinations if not each.differences and each not in best]
-    return best + same_model[: _MOST_CHECKED - len(best)]
+    if photo.meta.edited:
+        return ranked
+    best = [each for each in ranked if each in screened][:2]
+    alike = [each for each in ranked if not Standing.of(photo, each).differences]
+    return list(dict.fromkeys(best + alike))[:_MOST_CHECKED]
 
 
 def _result(
@@ -109,6 +119,7 @@ def _result(
     screened: dict[Camera, float],
     damaged: Damaged,
     picture: Picture,
+    unsearched: Sequence[str],
     *,
     searched: bool,
 ) -> Identification:
@@ -122,7 +133,7 @@ def _result(
     )
     hits = sorted((e for e in done if e.attempt.hit.found), key=lambda e: -e.attempt.score)
     matches = [each for each in hits if each.basis == "fingerprint_found"]
-    finding = verification.finding((matches or hits)[0]) if hits else None
+    finding = explained((matches or hits)[0]) if hits else None
     if finding:
         reasons = list(finding.reasons)
         reasons += [
@@ -132,7 +143,7 @@ def _result(
     else:
         ruled_out = sum(each.verdict == "mismatch" for each in candidates)
         reasons = [
-            "None of the cameras that were searched took this photo."
+            (_INCOMPLETE if unsearched else _NONE)  # the missing camera may be the one
             if ruled_out == len(cameras)
             else "We cannot tell which camera took this photo: no fingerprint was found.",
             f"Cameras searched: {len(cameras)}. Ruled out: {ruled_out}.",
@@ -147,7 +158,7 @@ def _result(
     reasons += [f"{error} Its camera was not searched." for error in damaged.values()]
     return Identification(
         camera=matches[0].camera.card.name if matches else None,
-        reasons=tuple(reasons),
+        reasons=(*reasons, *unsearched),
         candidates=tuple(candidates),
         finding=finding,
         sha256=picture.sha256,
@@ -161,7 +172,7 @@ def _candidate(camera: Camera, examination: Examination | None, screened: float)
         camera=card.name,
         version=card.version,
         simulated=card.simulated,
-        verdict=verification.verdict(examination) if examination else "inconclusive",
+        verdict=VERDICTS.get(examination.basis if examination else "blank", "inconclusive"),
         score=None if examination and examination.reference else score,
         threshold=round(examination.attempt.threshold, 2) if examination else None,
     )

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image
 
-from sourceprint.camera.warp import Warp
+from sourceprint.camera.fingerprint.warp import Warp
 
 _TAG = ExifTags.Base
 

@@ -1,7 +1,7 @@
 """Every command. Each imports what it needs when it runs, so help is quick."""
 
 from sourceprint.cli import camera, demo, evaluate, models, printer, qr, report, serve, sheet
-from sourceprint.cli.common import new_app
+from sourceprint.terminal.console import new_app
 
 app = new_app("Did this camera take this photo? Which printer printed this QR code?")
 app.add_typer(demo.app)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from sourceprint.cli.common import new_app, say, warn
+from sourceprint.terminal.console import new_app, say, warn
 
 app = new_app()
 

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sourceprint import outputs
-from sourceprint.cli import vgg
-from sourceprint.cli.common import new_app, say, say_table, warn
-from sourceprint.errors import BadInputError
+from sourceprint.core.errors import BadInputError
+from sourceprint.media import outputs
+from sourceprint.terminal import network_options
+from sourceprint.terminal.console import new_app, say, say_table, warn
 
 if TYPE_CHECKING:
-    from sourceprint.evaluation.scoring import Scores
-    from sourceprint.evaluation.study import Study
+    from sourceprint.camera.evaluation.scoring import Scores
+    from sourceprint.camera.evaluation.study import Study
 
 app = new_app()
 _SHOWN_FAULTS = 10
@@ -30,7 +30,7 @@ def evaluate(
     out: Annotated[
         Path, typer.Option("--out", "-o", metavar="DIR", help="A new folder for the results.")
     ] = Path("evaluation"),
-    method: vgg.CameraMethod = "fingerprint",
+    method: network_options.CameraMethod = "fingerprint",
     index: Annotated[Path | None, _nist("the trials.")] = None,
     train: Annotated[Path | None, _nist("each camera's training photos.")] = None,
     reference: Annotated[Path | None, _nist("the true answers, for the tables and DET.")] = None,
@@ -42,25 +42,25 @@ def evaluate(
     patches: Annotated[
         list[int] | None, typer.Option(help="VGG16: 1, 9 or 25. Can be repeated. [default: all]")
     ] = None,
-    paper: vgg.Paper = False,
-    fine_tune: vgg.FineTune = False,
-    open_set: vgg.OpenSet = False,
-    epochs: vgg.Epochs = None,
-    weights: vgg.Weights = None,
+    paper: network_options.Paper = False,
+    fine_tune: network_options.FineTune = False,
+    open_set: network_options.OpenSet = False,
+    epochs: network_options.Epochs = None,
+    weights: network_options.Weights = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32, help="For the split and training.")] = 0,
 ) -> None:
     """Measure a method on a folder of cameras, or on NIST's tables. Nothing is published."""
-    from sourceprint import progress
-    from sourceprint.evaluation import nist, scoring, study
-    from sourceprint.vgg.details import PATCH_COUNTS, Recipe
+    from sourceprint.camera.evaluation import nist, scoring, study
+    from sourceprint.camera.vgg16.details import PATCH_COUNTS, Recipe
+    from sourceprint.terminal import progress_bars
 
-    vgg.refuse_unless_vgg16(method, patches, paper, fine_tune, open_set, epochs)
+    network_options.refuse_unless_vgg16(method, patches, paper, fine_tune, open_set, epochs)
     switches = {"paper": paper, "fine_tune": fine_tune, "open_set": open_set}
     counts = sorted(set(patches or PATCH_COUNTS[: 1 if open_set else None]))
     recipes = [Recipe.of(count, epochs, seed=seed, **switches) for count in counts]
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise BadInputError(f"{out} already exists: name a new folder with --out.")
-    with progress.shown() as shown:
+    with progress_bars.shown() as shown:
         if folder and not any((index, train, reference, root, train_root)):
             asked = study.of_folder(folder, resplit=resplit, seed=seed, progress=shown)
         elif index and train and not (folder or resplit):
@@ -73,7 +73,7 @@ def evaluate(
         if method == "fingerprint":
             runs = {"fingerprint": scoring.by_fingerprint(asked, shown)}
         else:
-            from sourceprint.vgg.fitting import Features
+            from sourceprint.camera.vgg16.fitting import Features
 
             features = Features(weights, paper=paper, count=counts[-1])
             scored = scoring.by_network(asked, recipes, features, shown)
@@ -81,17 +81,17 @@ def evaluate(
             runs = dict(zip(names, scored, strict=True))
     _write(asked, runs, out)
     if unscored := max(scores.count(None) for scores in runs.values()):
-        warn(f"{unscored:,} of {len(asked.questions):,} trials could not be run, and score 0.")
+        warn(f"{unscored:,} of {len(asked.pairings):,} trials could not be run, and score 0.")
         raise typer.Exit(1)
 
 
 def _write(study: "Study", runs: dict[str, "Scores"], out: Path) -> None:
-    from sourceprint.evaluation import nist, summary
-    from sourceprint.spreadsheets import csv_of
+    from sourceprint.camera.evaluation import nist, summary
+    from sourceprint.media.spreadsheets import csv_of
 
-    written = {f"{run}.csv": nist.output(study.questions, scores) for run, scores in runs.items()}
-    rocs = {run: summary.roc(zip(study.questions, s, strict=True)) for run, s in runs.items()}
-    cameras, means = summary.tables(study.questions, runs)
+    written = {f"{run}.csv": nist.output(study.pairings, scores) for run, scores in runs.items()}
+    rocs = {run: summary.roc(zip(study.pairings, s, strict=True)) for run, s in runs.items()}
+    cameras, means = summary.tables(study.pairings, runs)
     if cameras:
         written |= {"cameras.csv": csv_of(cameras), "means.csv": csv_of(means)}
         say_table(list(means[0]), *([str(cell) for cell in row.values()] for row in means))

@@ -1,7 +1,6 @@
 """`sourceprint models`."""
 
 import json
-import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from sourceprint import files
-from sourceprint.cli.common import new_app, say, say_table, warn
-from sourceprint.cli.vgg import WEIGHTS_VARIABLE
-from sourceprint.errors import BadInputError, DamagedArchiveError
+from sourceprint.core.errors import BadInputError, DamagedArchiveError
+from sourceprint.media import files
+from sourceprint.terminal.console import announce, new_app, say, say_table, warn
+from sourceprint.terminal.network_options import WEIGHTS_VARIABLE
 
 if TYPE_CHECKING:
-    from sourceprint.store import Entry, Outcome, Store
+    from sourceprint.store import Entry, Store
 
 app = new_app("List, switch, remove, export and import models.")
 
@@ -33,16 +32,6 @@ def _store() -> "Store":
 def _model(name: str, method: str | None) -> tuple["Store", "Entry"]:
     store = _store()
     return store, store.named(name, method)
-
-
-def announce(outcome: "Outcome") -> None:
-    """Say what became of a new version, and how to overrule an objection."""
-    if outcome.predecessor:
-        say(f"“{outcome.name}” already exists: this adds a version.")
-    say(outcome.summary)
-    if outcome.objection:
-        arguments = f"--method {outcome.method} -- {shlex.quote(outcome.name)} {outcome.version}"
-        say(f"To use it all the same, run: sourceprint models activate {arguments}")
 
 
 @app.command("list")
@@ -196,7 +185,7 @@ def weights(
     ] = None,
 ) -> None:
     """Install the VGG16 weights that imported models need."""
-    from sourceprint.vgg.weights import IMAGENET, install
+    from sourceprint.camera.vgg16.weights import IMAGENET, install
 
     name = install(folder)
     say(f"Installed {'the ImageNet weights' if name == IMAGENET else f'the weights {name}'}.")

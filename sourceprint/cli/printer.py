@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sourceprint.cli.common import Json, Paths, add_script, new_app, report_each
+from sourceprint.cli.results import Json, show_all
+from sourceprint.terminal.console import Paths, add_script, new_app
 
 if TYPE_CHECKING:
     from sourceprint.printer.results import PrinterFinding
@@ -30,21 +31,11 @@ def identify(
     ] = None,
 ) -> None:
     """Say which printer printed each QR code of a scan."""
-    from sourceprint.printer import identification
-    from sourceprint.printer.model import PrinterSet
-    from sourceprint.store import Store
+    from sourceprint import Batch, Question, Store
+    from sourceprint.screening.tasks import PRINTER
 
-    store = Store()
-    model = store.load(store.find("printer", name))
-    assert isinstance(model, PrinterSet)
-    if claimed is not None:
-        model.find(claimed)  # a wrong name is reported once, not for every file
-    report_each(
-        paths,
-        lambda data: identification.identify(model, data, claimed=claimed),
-        _describe,
-        as_json=as_json,
-    )
+    question = Question.of(PRINTER, Store(), name, claimed=claimed)
+    show_all(Batch(question, paths), _describe, as_json=as_json)
 
 
 def _describe(finding: "PrinterFinding") -> Iterator[str]:

@@ -1,13 +1,15 @@
 """`sourceprint qr`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sourceprint import files
-from sourceprint.cli.common import Json, Paths, new_app, report_each, warn
+from sourceprint.cli.results import Json, show_all
+from sourceprint.media import files
+from sourceprint.terminal.console import Paths, new_app
 
 if TYPE_CHECKING:
     from sourceprint.qr.results import Extraction
@@ -23,25 +25,14 @@ Out = Annotated[
 @app.command()
 def extract(paths: Paths, as_json: Json = False, out: Out = None) -> None:
     """Find every QR code in photos, scans, TIFFs and PDFs, whether or not it decodes."""
-    from sourceprint.qr import extraction, saving
+    from sourceprint import Batch, Question
+    from sourceprint.qr.saving import save_codes
+    from sourceprint.screening.tasks import EXTRACT
 
-    name = ""
-
-    def named(found: Iterable[files.Found]) -> Iterator[str]:
-        nonlocal name
-        for each in found:
-            if each.left_out:
-                warn(f"Left out {each.path}: {each.left_out}.")
-            else:
-                name = each.path
-                yield name
-
-    def examine(data: bytes) -> "Extraction":
-        return saving.extract_to(out, name, data) if out else extraction.extract(data)
-
-    # Listed before anything is saved, since DIR may lie in a folder that is being searched
-    listed = named(list(files.find(paths)))
-    report_each(listed, examine, _describe, as_json=as_json, saves=out is not None)
+    batch = Batch(Question(EXTRACT), paths)
+    if out:  # listed before anything is saved, since DIR may lie in a folder that is being searched
+        batch = Batch(Question(EXTRACT), list(files.find(paths)), finish=partial(save_codes, out))
+    show_all(batch, _describe, as_json=as_json, saves=out is not None)
 
 
 def _describe(result: "Extraction") -> Iterator[str]:

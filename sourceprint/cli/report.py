@@ -1,21 +1,21 @@
 """`sourceprint report`."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sourceprint import files, outputs
-from sourceprint.cli.common import Paths, new_app, say, warn
-from sourceprint.errors import BadInputError
+from sourceprint.cli.results import Cluster, Resume, running
+from sourceprint.core.errors import BadInputError
+from sourceprint.media import outputs
+from sourceprint.terminal.console import Paths, new_app, say, warn
 
 if TYPE_CHECKING:
-    from sourceprint.models import Card
+    from sourceprint import Batch, Finding, PrinterFinding
+    from sourceprint.core.models import Card
     from sourceprint.report.cases import Case
-
-Examine = Callable[[str, bytes], "Case"]
 
 app = new_app("Write reports to hand over.")
 
@@ -39,21 +39,20 @@ def camera(
         typer.Option("--gps-and-serial", help="Include each photo's position and serial numbers."),
     ] = False,
     force: Force = False,
+    resume: Resume = None,
+    cluster: Cluster = None,
 ) -> None:
     """Check photos against a camera, and write the report."""
-    from sourceprint.images import Picture
-    from sourceprint.models import verify
+    from sourceprint import Batch, Question, Store
+    from sourceprint.media.pictures import Picture
     from sourceprint.report import cases
-    from sourceprint.store import Store
 
-    store = Store()
-    model = store.load(store.find("camera", name, method))
+    def case(path: str, data: bytes, finding: "Finding") -> "Case":
+        return cases.of_photo(_shown(path, paths), Picture(data), finding)
 
-    def examine(file: str, data: bytes) -> "Case":
-        picture = Picture(data)
-        return cases.of_photo(file, picture, verify(model, picture))
-
-    _write(model.card, paths, examine, out, csv, private=gps_and_serial, force=force)
+    question = Question.verify(Store(), name, method)
+    batch = Batch(question, paths, resume=resume, cluster=cluster, finish=case)
+    _write(question.models[0].card, paths, batch, out, csv, private=gps_and_serial, force=force)
 
 
 @app.command()
@@ -68,26 +67,22 @@ def printer(
     force: Force = False,
 ) -> None:
     """Check the QR codes of scans against a printer set, and write the report."""
-    from sourceprint.printer.identification import identify
-    from sourceprint.printer.model import PrinterSet
+    from sourceprint import Batch, Question, Store
     from sourceprint.report import scans
-    from sourceprint.store import Store
+    from sourceprint.screening.tasks import PRINTER
 
-    store = Store()
-    model = cast(PrinterSet, store.load(store.find("printer", name)))
-    if claimed is not None:
-        model.find(claimed)  # an unknown name is refused once, and not for every file
+    def case(path: str, data: bytes, finding: "PrinterFinding") -> "Case":
+        return scans.of_scan(_shown(path, paths), data, [finding])
 
-    def examine(file: str, data: bytes) -> "Case":
-        return scans.of_scan(file, data, [identify(model, data, claimed=claimed)])
-
-    _write(model.card, paths, examine, out, csv, private=False, force=force)
+    question = Question.of(PRINTER, Store(), name, claimed=claimed)
+    batch = Batch(question, paths, finish=case)
+    _write(question.models[0].card, paths, batch, out, csv, private=False, force=force)
 
 
 def _write(
     card: "Card",
     paths: list[str],
-    examine: Examine,
+    batch: "Batch",
     out: Path,
     csv: Path | None,
     *,
@@ -99,10 +94,10 @@ def _write(
     from sourceprint.store import Store
 
     targets = [out, csv] if csv else [out]
-    outputs.check(targets, [*paths, Store().folder])
+    outputs.check(targets, [*paths, Store().folder, *filter(None, [batch.resume])])
     if not force and (taken := next(filter(os.path.lexists, targets), None)):
         raise BadInputError(f"{taken} already exists: name another file, or add --force.")
-    cases = list(_cases(paths, examine))
+    cases = list(_cases(paths, batch))
     if all(case.error for case in cases):
         raise BadInputError("No file could be checked, so there is no report.")
     contents = {out: document.render(cases, [card], private=private)}
@@ -115,21 +110,20 @@ def _write(
         raise typer.Exit(1)
 
 
-def _cases(paths: list[str], examine: Examine) -> Iterator["Case"]:
-    """Each is named from the given folder down: a full path could name the user or a source."""
+def _cases(paths: list[str], batch: "Batch") -> Iterator["Case"]:
     from sourceprint.report.cases import Case
 
-    for given in paths:
-        for found in files.find([given]):
-            if found.left_out:
-                warn(f"Left out {found.path}: {found.left_out}.")
-                continue
-            name = str(Path(found.path).relative_to(Path(given).parent))
-            try:
-                case = examine(name, files.read(found.path))
-            except BadInputError as error:
-                case = Case(name, error=str(error))
+    with running(batch) as answers:
+        for path, case in answers:
+            if not isinstance(case, Case):
+                case = Case(_shown(path, paths), error=str(case))
             for line in [case.error or "", *case.notes, *(e.reasons[0] for e in case.exhibits)]:
                 if line:
-                    (warn if case.error else say)(f"{found.path}: {line}")
+                    (warn if case.error else say)(f"{path}: {line}")
             yield case
+
+
+def _shown(path: str, given: list[str]) -> str:
+    """A name from the given folder down: a full path could name the user or a source."""
+    top = next(each for each in given if Path(path).is_relative_to(each))
+    return str(Path(path).relative_to(Path(top).parent))

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from sourceprint.cli.common import new_app, say, warn
+from sourceprint.terminal.console import new_app, say, warn
 
 app = new_app()
 
@@ -46,8 +46,8 @@ def serve(
     ] = 60,
 ) -> None:
     """Run TorchServe and the dashboard."""
-    from sourceprint.serving import supervisor
-    from sourceprint.serving.settings import Settings, SignIn
+    from sourceprint.service.serving import supervisor
+    from sourceprint.service.serving.settings import Settings, SignIn
 
     settings = Settings(
         address=address,
@@ -71,9 +71,9 @@ def status(
     ] = False,
 ) -> None:
     """Say whether the server answers, and where. Exits 1 if it does not."""
-    from sourceprint.serving.dashboard import answers
-    from sourceprint.serving.management import Management
-    from sourceprint.serving.runtime import Runtime
+    from sourceprint.service.serving.dashboard import answers
+    from sourceprint.service.serving.management import Management
+    from sourceprint.service.serving.runtime import Runtime
 
     runtime = Runtime()
     server = runtime.server()

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from sourceprint import outputs
-from sourceprint.cli.common import new_app, say
+from sourceprint.media import outputs
+from sourceprint.terminal.console import new_app, say
 
 app = new_app()
 

@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Collection
 from pathlib import Path
 
-from sourceprint.camera.enrollment import enroll
+from sourceprint.camera.enroll.enrollment import enroll
 from sourceprint.camera.simulation import Sensor
 from sourceprint.demo import scenes, tour
 from sourceprint.printer import simulation

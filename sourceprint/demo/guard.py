@@ -4,9 +4,9 @@ from contextlib import suppress
 
 from filelock import FileLock
 
-from sourceprint import spelling
+from sourceprint.core import spelling
+from sourceprint.core.errors import BadInputError, DamagedArchiveError
 from sourceprint.demo import tour
-from sourceprint.errors import BadInputError, DamagedArchiveError
 from sourceprint.store import Entry, Store
 
 

@@ -3,10 +3,10 @@
 import os
 import shutil
 
-from sourceprint.cli.common import new_app, run
+from sourceprint.core.home import home
 from sourceprint.demo import guard, tour
-from sourceprint.home import home
 from sourceprint.store import Store
+from sourceprint.terminal.console import new_app, run
 
 app = new_app()
 

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from sourceprint import programs
+from sourceprint.core import programs
 from sourceprint.demo import guard, tour
-from sourceprint.serving import supervisor
-from sourceprint.serving.settings import Settings
+from sourceprint.service.serving import supervisor
+from sourceprint.service.serving.settings import Settings
 from sourceprint.store import Store
 
 Tell = Callable[[str], None]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
-from sourceprint.home import home, private_folder
+from sourceprint.core.home import home, private_folder
 
 REPORTER = "Reporter’s phone"
 COLLEAGUE = "Colleague’s phone"

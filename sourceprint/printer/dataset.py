@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sourceprint.core.progress import Progress, silent
 from sourceprint.printer import confounds, splitting
-from sourceprint.printer.cutting import MIN_SIDE, Cut, cut, resized, working_side
 from sourceprint.printer.details import Architecture, Recipe, Sampling
 from sourceprint.printer.fitting import Blocks
+from sourceprint.printer.preparation import MIN_SIDE, PreparedCode, cut, resized, working_side
 from sourceprint.printer.profiles import Labels
 from sourceprint.printer.rescans import rescanned
 from sourceprint.printer.scans import Scans
 from sourceprint.printer.splitting import TEST, TRAINING
 from sourceprint.printer.texture import Vector
-from sourceprint.progress import Progress, silent
 
 _PAPER_SIZE = 256
 _REPORTED = 200  # codes between reports of progress
@@ -28,11 +28,11 @@ class Dataset:
         rescans: changed copies of training codes, each with its original's place.
     """
 
-    cuts: list[Cut]
+    cuts: list[PreparedCode]
     labels: Labels
     sheets: Labels
     parts: Labels
-    rescans: list[tuple[int, Cut]]
+    rescans: list[tuple[int, PreparedCode]]
     sampling: Sampling
 
     @classmethod
@@ -60,13 +60,13 @@ class Dataset:
             (place, cut(rescanned(pixels[place], number, random), architecture))
             for number, place in enumerate(originals)
         ]
-        cuts: list[Cut] = []
+        cuts: list[PreparedCode] = []
         for start in range(0, len(pixels), _REPORTED):
             cuts += [cut(each, architecture) for each in pixels[start : start + _REPORTED]]
             progress("Measuring codes", len(cuts), len(pixels))
         return cls(cuts, labels, sheets, parts, rescans, sampling)
 
-    def cuts_of(self, part: int) -> list[Cut]:
+    def cuts_of(self, part: int) -> list[PreparedCode]:
         return [self.cuts[place] for place in np.flatnonzero(self.parts == part)]
 
     def blocks(self, part: int, *, rescans: bool = False) -> Blocks:

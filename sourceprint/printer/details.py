@@ -5,9 +5,9 @@ The ROC of a printer is `card.calibration.roc(printer)`.
 
 from typing import Literal
 
-from sourceprint.calibration import Rate
-from sourceprint.models import Card
-from sourceprint.records import Record
+from sourceprint.core.calibration import Rate
+from sourceprint.core.models import Card
+from sourceprint.core.records import Record
 
 Recipe = Literal["default", "paper"]
 

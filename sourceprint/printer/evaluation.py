@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sourceprint.calibration import Calibration, Rate, Trial
+from sourceprint.core.calibration import Calibration, Rate, Trial
 from sourceprint.printer.decision import Assessment
 from sourceprint.printer.details import Details, Printer
 from sourceprint.printer.model import quoted

@@ -9,10 +9,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sourceprint.networks import device
-from sourceprint.printer.cutting import Cut
+from sourceprint.core.networks import device
+from sourceprint.core.progress import Progress, silent
 from sourceprint.printer.details import Epoch
-from sourceprint.progress import Progress, silent
+from sourceprint.printer.preparation import PreparedCode
 
 PAPER_EPOCHS = 30
 _BATCH = 32
@@ -31,7 +31,7 @@ class Blocks:
     labels: Tensor
 
     @classmethod
-    def of(cls, cuts: Sequence[Cut], labels: Sequence[int]) -> "Blocks":
+    def of(cls, cuts: Sequence[PreparedCode], labels: Sequence[int]) -> "Blocks":
         inputs = np.concatenate([each.inputs().astype(np.float16) for each in cuts])
         repeated = np.repeat(labels, [len(each.blocks) for each in cuts])
         return cls(

@@ -5,18 +5,18 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sourceprint.calibration import decide
+from sourceprint.core.calibration import decide
+from sourceprint.media.pages import Page
 from sourceprint.printer import wording
 from sourceprint.printer.confounds import same_resolution
-from sourceprint.printer.cutting import MIN_SIDE, Cut, cut, resized, working_side
 from sourceprint.printer.decision import Assessment, match_score
 from sourceprint.printer.details import Details
 from sourceprint.printer.evaluation import confusable
 from sourceprint.printer.model import PrinterSet, quoted
+from sourceprint.printer.preparation import MIN_SIDE, PreparedCode, cut, resized, working_side
 from sourceprint.printer.results import Basis, Block, CodeFinding, PrinterClaim, PrinterFinding
 from sourceprint.printer.scans import scanner_of
 from sourceprint.qr.extraction import extract, rectify
-from sourceprint.qr.pages import Page
 from sourceprint.qr.results import Code
 
 _RULED_OUT = 0.01  # the score under which a claimed printer can be ruled out
@@ -51,7 +51,7 @@ def identify(
     extraction = extract(data, page=page, deadline=deadline, on_page=examine_page)
     late = extraction.cut_short
     return PrinterFinding(
-        **dict(model.card.provenance(extraction.sha256)),
+        **dict(model.card.stamp(extraction.sha256)),
         claimed=claimed,
         codes=tuple(codes),
         pages=extraction.pages,
@@ -180,7 +180,7 @@ def _threshold(model: PrinterSet, index: int) -> float:
 
 
 def _blocks(
-    names: list[str], code: Code, pieces: Cut, assessment: Assessment, index: int
+    names: list[str], code: Code, pieces: PreparedCode, assessment: Assessment, index: int
 ) -> tuple[Block, ...]:
     blocks = []
     for number, outline in enumerate(pieces.outlines(code).round(1)):

@@ -4,14 +4,14 @@ import unicodedata
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
-from sourceprint import spelling
-from sourceprint.calibration import Roc
-from sourceprint.errors import BadInputError, DamagedArchiveError
-from sourceprint.files import printable
-from sourceprint.models import Arrays, Card, Model
-from sourceprint.printer.cutting import Cut
+from sourceprint.core import spelling
+from sourceprint.core.calibration import Roc
+from sourceprint.core.errors import BadInputError, DamagedArchiveError
+from sourceprint.core.models import Arrays, Card, Model
+from sourceprint.core.spelling import printable
 from sourceprint.printer.decision import Assessment
 from sourceprint.printer.details import Details
+from sourceprint.printer.preparation import PreparedCode
 from sourceprint.printer.profiles import Profiles
 
 if TYPE_CHECKING:
@@ -45,13 +45,17 @@ class PrinterSet(Model):
         """Each printer's ROC, in the set's order."""
         return [self.card.calibration.roc(name) for name in self.details.names]
 
-    def assess(self, code: Cut) -> Assessment:
+    def assess(self, code: PreparedCode) -> Assessment:
         distances = self._profiles.distances(code.texture[None])[0]
         return Assessment(self._network(code.inputs()), distances, self.details.decision)
 
     def find(self, printer: str) -> int:
         """The place of a printer in the set. Letter case counts only where it must."""
         return find_printer(printer, self.details.names)
+
+    def check_claim(self, claimed: str | None) -> None:
+        if claimed is not None:
+            self.find(claimed)
 
     def objection_to(self, successor: Self) -> str | None:
         old, new = self.details, successor.details

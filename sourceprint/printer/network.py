@@ -7,8 +7,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils import fuse_conv_bn_weights
 
-from sourceprint.models import Arrays
-from sourceprint.networks import device, flattened, loaded, quick_dtype
+from sourceprint.core.models import Arrays
+from sourceprint.core.networks import device, flattened, loaded, quick_dtype
 from sourceprint.printer.details import Architecture
 
 _NARROW, _WIDE = 64, 256

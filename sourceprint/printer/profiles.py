@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from sourceprint.models import Arrays
+from sourceprint.core.models import Arrays
 from sourceprint.printer.texture import Vector
 
 Labels = NDArray[np.int64]

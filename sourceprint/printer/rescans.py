@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sourceprint.images import Grey
+from sourceprint.media.pictures import Grey
 
 Levels = NDArray[np.generic]
 

@@ -7,9 +7,9 @@ from typing import Literal
 
 from pydantic import computed_field
 
-from sourceprint.calibration import Verdict
-from sourceprint.findings import Claim, Corners, Patch, Provenance
-from sourceprint.qr.results import Code, PageInfo
+from sourceprint.core.calibration import Verdict
+from sourceprint.core.findings import Claim, Corners, PageInfo, Patch, Stamp
+from sourceprint.qr.results import Code
 
 Basis = Literal[
     "identified",
@@ -86,7 +86,7 @@ class CodeFinding(Code):
         return self.claim.fpr if self.claim else None
 
 
-class PrinterFinding(Provenance):
+class PrinterFinding(Stamp):
     """Every code of one file, or of one of its pages.
 
     Attributes:

@@ -7,14 +7,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sourceprint import files
-from sourceprint.errors import BadInputError, TooLargeError
-from sourceprint.images import Grey
-from sourceprint.models import Source
-from sourceprint.printer.cutting import MIN_SIDE
-from sourceprint.progress import Progress, silent
+from sourceprint.core.errors import BadInputError, TooLargeError
+from sourceprint.core.models import Source
+from sourceprint.core.progress import Progress, silent
+from sourceprint.core.spelling import printable
+from sourceprint.media import files
+from sourceprint.media.pages import Page, pages
+from sourceprint.media.pictures import Grey
+from sourceprint.printer.preparation import MIN_SIDE
 from sourceprint.qr.extraction import codes_on, rectify
-from sourceprint.qr.pages import Page, pages
 
 MAX_DPI = 600  # finer scans are reduced to this
 MAX_PRINTERS = 100
@@ -65,7 +66,7 @@ def read(folder: Path, progress: Progress = silent) -> Scans:
     seen: dict[str, tuple[str, str]] = {}
     room = _MAX_PIXELS
     for done, (printer, path) in enumerate(listed, 1):
-        name = files.printable(path.relative_to(folder).as_posix())
+        name = printable(path.relative_to(folder).as_posix())
         try:
             data = files.read(path)
             sha256 = hashlib.sha256(data).hexdigest()
@@ -94,15 +95,15 @@ def read(folder: Path, progress: Progress = silent) -> Scans:
 def scanner_of(page: Page) -> str | None:
     """The scanner that a file names, less version numbers, which change with its software."""
     named = re.sub(r"\bv?\d+(\.\d+)+\b", "", page.scanner or "")
-    return files.printable(" ".join(named.split())) or None
+    return printable(" ".join(named.split())) or None
 
 
 def _listing(folder: Path, remarks: list[str]) -> Iterator[tuple[str, Path]]:
     """Each file to try, with its printer."""
     if not files.is_folder(folder):
-        raise BadInputError(f"{files.printable(str(folder))} is not a folder.")
+        raise BadInputError(f"{printable(str(folder))} is not a folder.")
     for entry in sorted(folder.iterdir()):
-        printer = files.printable(unicodedata.normalize("NFC", entry.name.strip()))
+        printer = printable(unicodedata.normalize("NFC", entry.name.strip()))
         if not files.is_folder(entry):
             remarks.append(f"Left out {printer}: it is not in a printer's folder.")
             continue
@@ -118,7 +119,7 @@ def _listing(folder: Path, remarks: list[str]) -> Iterator[tuple[str, Path]]:
             continue
         for each in found:
             if each.left_out:
-                name = files.printable(Path(each.path).relative_to(folder).as_posix())
+                name = printable(Path(each.path).relative_to(folder).as_posix())
                 remarks.append(f"Left out {name}: {each.left_out}.")
             else:
                 yield printer, Path(each.path)

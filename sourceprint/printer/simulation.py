@@ -24,7 +24,7 @@ import segno
 from numpy.typing import NDArray
 from PIL import Image
 
-from sourceprint.images import Grey
+from sourceprint.media.pictures import Grey
 
 Field = NDArray[np.float32]
 

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sourceprint.images import Grey
+from sourceprint.media.pictures import Grey
 
 Plane = NDArray[np.float32]
 Vector = NDArray[np.float64]

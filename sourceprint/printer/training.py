@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from sourceprint.errors import BadInputError
-from sourceprint.models import Card
+from sourceprint.core.errors import BadInputError
+from sourceprint.core.models import Card
+from sourceprint.core.progress import Progress, silent
 from sourceprint.printer import confounds, decision, evaluation, fitting, profiles
 from sourceprint.printer.dataset import Dataset
 from sourceprint.printer.details import Architecture, Decision, Details, Epoch, Recipe
@@ -16,8 +17,6 @@ from sourceprint.printer.network import Frozen, PSINet
 from sourceprint.printer.scans import Scans, read
 from sourceprint.printer.splitting import TEST, TRAINING, VALIDATION
 from sourceprint.printer.texture import Vector
-from sourceprint.progress import Progress, silent
-from sourceprint.store import checked_name
 
 MIN_CODES = 10
 _STEPS_A_PRINTER, _STEP_RANGE = 400, (1000, 3200)
@@ -44,7 +43,6 @@ def train(
         architecture: the recipe decides `magnify`.
         steps: batches of the default recipe. By default they grow with the number of printers.
     """
-    name = checked_name(name)
     scans = read(folder, progress)
     _check_enough(scans)
     names = scans.printers

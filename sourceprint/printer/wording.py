@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from sourceprint.calibration import Rate
-from sourceprint.printer.cutting import MIN_SIDE
+from sourceprint.core.calibration import Rate
 from sourceprint.printer.decision import Assessment
 from sourceprint.printer.evaluation import confusable, told_apart
 from sourceprint.printer.model import PrinterSet, quoted
+from sourceprint.printer.preparation import MIN_SIDE
 from sourceprint.printer.results import Basis, PrinterClaim
 
 NO_CODE = "No QR code was found."

@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 import zxingcpp
 
-from sourceprint.images import Grey
+from sourceprint.media.pictures import Grey
 from sourceprint.qr import geometry
 from sourceprint.qr.geometry import Plane, Pyramid
 from sourceprint.qr.grid import MARGIN, STEP, Grid

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sourceprint.images import Grey
-from sourceprint.qr.geometry import Points
+from sourceprint.media.pictures import Grey
+from sourceprint.media.projection import Points
 
 _ROWS = 7  # of modules along the top, where no logo sits
 _FLAWLESS = 0.005  # of the contrast: a little over the rounding to 256 levels

@@ -8,11 +8,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from sourceprint.errors import TooLargeError
-from sourceprint.images import Grey
+from sourceprint.core.errors import TooLargeError
+from sourceprint.core.findings import PageInfo
+from sourceprint.media import projection
+from sourceprint.media.pages import Page, count_pages, pages
+from sourceprint.media.pictures import Grey
 from sourceprint.qr import digital, geometry
-from sourceprint.qr.pages import Page, count_pages, pages
-from sourceprint.qr.results import Code, Extraction, PageInfo
+from sourceprint.qr.results import Code, Extraction
 from sourceprint.qr.search import Sighting, search
 
 __all__ = ["Code", "Extraction", "PageInfo", "codes_on", "crops", "extract", "rectify"]
@@ -81,11 +83,11 @@ def codes_on(page: Page, *, deadline: float | None = None) -> list[Code]:
     drawn = []
     if page.overlay:
         for each in search(page.overlay.pixels, deadline):
-            corners = geometry.project(page.overlay.to_page, each.corners)
+            corners = projection.project(page.overlay.to_page, each.corners)
             drawn.append(replace(each, corners=corners))
     codes = [_code(page, each, _OVERLAID) for each in drawn]
     for each in search(page.pixels, deadline):
-        half = geometry.area(each.corners) / 2
+        half = projection.area(each.corners) / 2
         if all(geometry.shared_area(each.corners, over.corners) < half for over in drawn):
             codes.append(_code(page, each, _never_printed(page, each)))
     return _in_reading_order(codes)
@@ -96,10 +98,10 @@ def rectify(page: Page, code: Code, size: int | None = None) -> Grey:
     pixels, corners = page.pixels, np.array(code.corners)
     if page.overlay and _OVERLAID in code.reasons:
         pixels = page.overlay.pixels
-        corners = geometry.project(np.linalg.inv(page.overlay.to_page), corners)
+        corners = projection.project(np.linalg.inv(page.overlay.to_page), corners)
     side = round(geometry.sides(corners).mean())
-    matrix = geometry.homography(geometry.square(0, side), corners)
-    flat = geometry.warp(pixels, matrix, (side, side), cv2.INTER_CUBIC, None)
+    matrix = projection.homography(projection.square(0, side), corners)
+    flat = projection.warp(pixels, matrix, (side, side), cv2.INTER_CUBIC, None)
     size = size or side
     quality = cv2.INTER_AREA if size < side else cv2.INTER_CUBIC
     return np.asarray(cv2.resize(flat, (size, size), interpolation=quality), np.uint8)

@@ -1,7 +1,4 @@
-"""Quadrilaterals, and reading a page's pixels through them.
-
-Points are `[x, y]` from a picture's top left corner, so the first pixel's centre is `[0.5, 0.5]`.
-"""
+"""Quadrilaterals, and reading a page's pixels through them."""
 
 from typing import Any
 
@@ -9,33 +6,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sourceprint.images import Grey
+from sourceprint.media.pictures import Grey
+from sourceprint.media.projection import FROM_INDEX, Matrix, Points, area, homography, square, warp
 
-Points = NDArray[np.float64]
-Matrix = NDArray[np.floating[Any]]  # a 3 × 3 homography
 Plane = NDArray[np.float32]
 
 _SMALLEST_LEVEL = 48  # pixels a side
-_FROM_INDEX = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])  # OpenCV counts from pixel centres
-
-
-def square(start: float, end: float) -> Points:
-    """Corners clockwise from the top left."""
-    return np.array([[start, start], [end, start], [end, end], [start, end]], float)
-
-
-def homography(source: Points, target: Points) -> Matrix:
-    matrix = cv2.getPerspectiveTransform(source.astype(np.float32), target.astype(np.float32))
-    return np.asarray(matrix, float)
-
-
-def project(matrix: Matrix, points: Points) -> Points:
-    return np.asarray(cv2.perspectiveTransform(points.reshape(-1, 1, 2), matrix), float)[:, 0]
-
-
-def area(corners: Points) -> float:
-    """Positive when the corners run clockwise on the page."""
-    return float(cv2.contourArea(corners.astype(np.float32), oriented=True))
 
 
 def clockwise(corners: Points) -> Points:
@@ -65,19 +41,6 @@ def sample(pixels: NDArray[Any], points: Points) -> Plane:
     return np.asarray(found, np.float32)
 
 
-def warp(
-    pixels: NDArray[Any], matrix: Matrix, size: tuple[int, int], quality: int, fill: float | None
-) -> NDArray[Any]:
-    """A picture of `size` whose point p shows `pixels` at `matrix` p, and `fill` past their edge.
-
-    With no `fill`, the edge is repeated.
-    """
-    indexed = np.linalg.inv(_FROM_INDEX) @ matrix @ _FROM_INDEX
-    flags = quality | cv2.WARP_INVERSE_MAP
-    border = cv2.BORDER_REPLICATE if fill is None else cv2.BORDER_CONSTANT
-    return cv2.warpPerspective(pixels, indexed, size, None, flags, border, (fill or 0,))
-
-
 def standardised(rows: Plane) -> Plane:
     """Each row with mean 0 and length 1, so that the product of two is their correlation."""
     centred = rows - rows.mean(-1, keepdims=True)
@@ -96,7 +59,7 @@ def align(template: Plane, seen: Plane, margin: int, motion: int) -> tuple[float
         score, start[:rows] = cv2.findTransformECC(template, seen, start[:rows], motion, stop)
     except cv2.error:
         return None
-    return score, _FROM_INDEX @ start @ np.linalg.inv(_FROM_INDEX)
+    return score, FROM_INDEX @ start @ np.linalg.inv(FROM_INDEX)
 
 
 class Pyramid:

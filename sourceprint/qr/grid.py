@@ -7,8 +7,9 @@ from typing import Self
 import cv2
 import numpy as np
 
+from sourceprint.media.projection import Points, homography, project, square
 from sourceprint.qr import geometry, marks
-from sourceprint.qr.geometry import Plane, Points, Pyramid, homography, project, square
+from sourceprint.qr.geometry import Plane, Pyramid
 
 SIZES = range(21, 178, 4)  # modules a side, in versions 1 to 40
 STEP = 4  # pixels a module in a straightened view

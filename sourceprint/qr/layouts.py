@@ -7,8 +7,9 @@ from itertools import product
 import cv2
 import numpy as np
 
+from sourceprint.media.projection import Points, project, square
 from sourceprint.qr import geometry
-from sourceprint.qr.geometry import Points, Pyramid, project, square
+from sourceprint.qr.geometry import Pyramid
 from sourceprint.qr.grid import SIZES, Grid, anchors, best
 from sourceprint.qr.marks import Mark
 

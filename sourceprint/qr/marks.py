@@ -11,9 +11,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sourceprint.images import Grey
+from sourceprint.media import projection
+from sourceprint.media.pictures import Grey
+from sourceprint.media.projection import Points, square
 from sourceprint.qr import geometry
-from sourceprint.qr.geometry import Plane, Points, Pyramid, square
+from sourceprint.qr.geometry import Plane, Pyramid
 
 _WINDOW = 15  # of the local threshold, in pixels of a level
 _THICKER_THAN_A_PEN = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
@@ -83,8 +85,8 @@ def confirm(pyramid: Pyramid, rough: Mark) -> Mark | None:
     aligned = geometry.align(template, seen.clip(low, high), margin * step, cv2.MOTION_AFFINE)
     if not aligned or aligned[0] < _MATCH:
         return None
-    matrix = geometry.homography(square(0, side), around) @ aligned[1]
-    corners = geometry.project(matrix, square(0, width * step))
+    matrix = projection.homography(square(0, side), around) @ aligned[1]
+    corners = projection.project(matrix, square(0, width * step))
     mark = Mark(corners.mean(0), (corners[[1, 3]] - corners[0]) / width, rough.inverted, aligned[0])
     return mark if 0.6 < mark.module / rough.module < 1.6 else None
 

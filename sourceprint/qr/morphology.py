@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from sourceprint.images import Grey
+from sourceprint.media.pictures import Grey
+from sourceprint.media.projection import Points
 from sourceprint.qr import geometry
-from sourceprint.qr.geometry import Points
 
 PAPER_KERNEL = 30  # pixels at 300 dpi
 

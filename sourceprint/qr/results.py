@@ -1,7 +1,7 @@
 """Frozen results of extraction. Positions are pixels of the page, from its top left corner."""
 
-from sourceprint.findings import Corners
-from sourceprint.records import Record
+from sourceprint.core.findings import Corners, PageInfo
+from sourceprint.core.records import Record
 
 
 class Code(Record):
@@ -25,24 +25,6 @@ class Code(Record):
     inverted: bool = False
     born_digital: bool = False
     reasons: tuple[str, ...] = ()
-
-
-class PageInfo(Record):
-    """What is known of a page besides its pixels.
-
-    Attributes:
-        size: `(width, height)` in pixels.
-        dpi: as the file states it. None for a photo, whose tag says nothing about the paper.
-        scanner: the device that the file names, which may be a camera or, in a PDF, a program.
-            It is users' text.
-        born_digital: a PDF page that holds no scan, or a picture tagged as a screenshot.
-    """
-
-    number: int
-    size: tuple[int, int]
-    dpi: float | None = None
-    scanner: str | None = None
-    born_digital: bool = False
 
 
 class Extraction(Record):

@@ -3,15 +3,16 @@
 import io
 import re
 from contextlib import suppress
-from itertools import count
+from itertools import count, groupby
 from pathlib import Path
 
 from PIL import Image
 
-from sourceprint import outputs
-from sourceprint.images import Grey
-from sourceprint.qr.extraction import extract, rectify
-from sourceprint.qr.page import Page
+from sourceprint.media import outputs
+from sourceprint.media.page import Page
+from sourceprint.media.pages import read_page
+from sourceprint.media.pictures import Grey
+from sourceprint.qr.extraction import rectify
 from sourceprint.qr.results import Code, Extraction
 
 
@@ -23,20 +24,18 @@ class SavedExtraction(Extraction):
     codes: tuple[SavedCode, ...]
 
 
-def extract_to(folder: Path, name: str, data: bytes) -> SavedExtraction:
-    """Extract the codes of the file `name` into `folder`. Payloads play no part in their names."""
+def save_codes(folder: Path, name: str, data: bytes, found: Extraction) -> SavedExtraction:
+    """Save the codes of the file `name` in `folder`. Payloads play no part in their names."""
     stem = re.sub(r"\W+", "-", Path(name).stem).strip("-")[:48] or "file"
-    saved = []
-
-    def save(page: Page, codes: list[Code]) -> None:
-        for number, code in enumerate(codes, 1):
-            path = _write(
-                folder, f"{stem}-page{page.number}-code{number}", rectify(page, code), page
-            )
-            saved.append(SavedCode(**dict(code), saved=str(path)))
-
     folder.mkdir(parents=True, exist_ok=True)
-    return SavedExtraction.model_validate(dict(extract(data, on_page=save)) | {"codes": saved})
+    saved = []
+    for at, codes in groupby(found.codes, key=lambda code: code.page):
+        page = read_page(data, at)
+        for number, code in enumerate(codes, 1):
+            path = _write(folder, f"{stem}-page{at}-code{number}", rectify(page, code), page)
+            saved.append(SavedCode(**dict(code), saved=str(path)))
+        del page  # before the next one is decoded
+    return SavedExtraction.model_validate(dict(found) | {"codes": saved})
 
 
 def _write(folder: Path, stem: str, pixels: Grey, page: Page) -> Path:

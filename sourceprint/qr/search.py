@@ -11,10 +11,12 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
-from sourceprint.errors import TooLargeError
-from sourceprint.images import Grey
-from sourceprint.qr import decoding, geometry, grid, layouts, marks, morphology
-from sourceprint.qr.geometry import Points, Pyramid
+from sourceprint.core.errors import TooLargeError
+from sourceprint.media import projection
+from sourceprint.media.pictures import Grey
+from sourceprint.media.projection import Points
+from sourceprint.qr import decoding, grid, layouts, marks, morphology
+from sourceprint.qr.geometry import Pyramid
 from sourceprint.qr.grid import Grid
 from sourceprint.qr.layouts import Layout
 from sourceprint.qr.marks import Mark
@@ -149,7 +151,7 @@ class _Search:
                 for corners in morphology.regions(level, _KERNEL, inverted=inverted):
                     yield corners * 2**number, inverted
             if 0.8 < width / height < 1.25:
-                yield geometry.square(0, 1) * (width, height), inverted
+                yield projection.square(0, 1) * (width, height), inverted
 
     def _judge(self, fitted: Grid | None, marks_seen: int) -> None:
         if not fitted or fitted.busy_share < _LEAST_BUSY or self._overlaps(fitted.corners):
@@ -162,8 +164,8 @@ class _Search:
         """Whether it holds more clear marks than a code has, as tiles or a row of labels would."""
         if len(self._clear) <= 4:
             return False
-        to_unit = geometry.homography(fitted.corners, geometry.square(-1, 1))
-        return bool((abs(geometry.project(to_unit, self._clear)).max(1) < 1).sum() > 4)
+        to_unit = projection.homography(fitted.corners, projection.square(-1, 1))
+        return bool((abs(projection.project(to_unit, self._clear)).max(1) < 1).sum() > 4)
 
     def _keep(self, fitted: Grid, payload: str | None) -> None:
         if self._overlaps(fitted.corners):

@@ -2,31 +2,18 @@
 
 import base64
 import io
-import math
-import struct
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from PIL import ExifTags, Image
+from PIL import Image
 
-from sourceprint.findings import (
-    Box,
-    Claim,
-    Corners,
-    Finding,
-    Patch,
-    Placement,
-    Provenance,
-)
-from sourceprint.images import Picture
+from sourceprint.core.findings import Box, Claim, Corners, Finding, Patch, Placement, Stamp
+from sourceprint.media.pictures import Picture
+from sourceprint.media.private_tags import private_tags
 from sourceprint.report import wording
 from sourceprint.report.methods import LOOKS, Look
 
 _PREVIEW, _THUMBNAIL = 1200, 300  # pixels along the longer side
-_SERIALS = {
-    "Camera serial number": ExifTags.Base.BodySerialNumber,
-    "Lens serial number": ExifTags.Base.LensSerialNumber,
-}
 
 
 def _address(image: Image.Image) -> str:
@@ -72,9 +59,9 @@ class Exhibit:
         number: a code's, counted through its file.
     """
 
-    outcome: wording.Outcome
+    heading: wording.Heading
     reasons: tuple[str, ...]
-    provenance: Provenance
+    stamp: Stamp
     look: Look
     claim: Claim | None
     preview: Preview
@@ -112,7 +99,7 @@ class Case:
     exhibits: Sequence[Exhibit] = ()
     error: str | None = None
     notes: Sequence[str] = ()
-    provenance: Provenance | None = None
+    stamp: Stamp | None = None
     sheets: Sequence[Sheet] = ()
     second_opinion: Exhibit | None = None
     private: Mapping[str, str] = field(default_factory=dict)
@@ -122,9 +109,9 @@ def of_photo(file: str, picture: Picture, finding: Finding) -> Case:
     width, height = finding.size
     measured = wording.is_measured(finding)
     exhibit = Exhibit(
-        outcome=wording.of_finding(finding),
+        heading=wording.of_finding(finding),
         reasons=finding.reasons,
-        provenance=finding,
+        stamp=finding,
         look=LOOKS[finding.method],
         claim=finding if measured else None,
         preview=Preview.of_picture(picture),
@@ -141,31 +128,4 @@ def of_photo(file: str, picture: Picture, finding: Finding) -> Case:
         regions=finding.foreign_regions,
         placement=finding.placement,
     )
-    return Case(file, [exhibit], provenance=finding, private=_private(picture))
-
-
-def _private(picture: Picture) -> dict[str, str]:
-    serials = {name: _stated(picture.tags.get(tag)) for name, tag in _SERIALS.items()}
-    try:
-        position = _stated(_position(picture.exif.get_ifd(ExifTags.IFD.GPSInfo)))
-    except (LookupError, OSError, SyntaxError, TypeError, ValueError, struct.error):
-        position = "The metadata is damaged"
-    return {"GPS position": position, **serials}
-
-
-def _stated(value: object) -> str:
-    return f"{str(value).strip(chr(0))} (as the file states it)" if value else "Not in the file"
-
-
-def _position(gps: Mapping[int, Sequence[float]]) -> str | None:
-    tag = ExifTags.GPS
-    axes = ((tag.GPSLatitude, tag.GPSLatitudeRef), (tag.GPSLongitude, tag.GPSLongitudeRef))
-    if any(angle not in gps for angle, _ in axes):
-        return None
-    angles = [
-        (sum(float(part) / 60**place for place, part in enumerate(gps[angle])), gps.get(side, ""))
-        for angle, side in axes
-    ]
-    if not all(math.isfinite(degrees) for degrees, _ in angles):  # 0/0: the phone had no fix
-        return None
-    return ", ".join(f"{degrees:.5f}° {side}" for degrees, side in angles)
+    return Case(file, [exhibit], stamp=finding, private=private_tags(picture))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from sourceprint import __version__
-from sourceprint.models import Card
+from sourceprint.core.models import METHODS, Card
 from sourceprint.printer.details import Details
 from sourceprint.report import table
 from sourceprint.report.cases import Case
@@ -16,7 +16,7 @@ from sourceprint.store import Store
 
 def cards_behind(cases: Sequence[Case], store: Store) -> list[Card]:
     """The card of each version that answered. A swap in the middle of a batch makes it two."""
-    sources = filter(None, ((exhibit or case).provenance for case, exhibit in table.entries(cases)))
+    sources = filter(None, ((exhibit or case).stamp for case, exhibit in table.entries(cases)))
     versions = dict.fromkeys((each.model, each.method, each.version) for each in sources)
     return [store.card(store.named(name, method), version) for name, method, version in versions]
 
@@ -33,7 +33,10 @@ def render(cases: Sequence[Case], cards: Sequence[Card], *, private: bool = Fals
             cases=cases,
             rows=table.overview(cases),
             comparisons=table.comparisons(cases),
-            models=[(c, Details.of(c) if c.method == "psinet" else None) for c in cards],
+            models=[
+                (c, Details.of(c) if METHODS[c.method].subject == "printer" else None)
+                for c in cards
+            ],
             private=private,
             written=datetime.now(UTC),
             software=__version__,

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 import plotly.graph_objects as go
 
-from sourceprint.calibration import Lookup, Roc
-from sourceprint.findings import Patch, Point
+from sourceprint.core.calibration import Lookup, Roc
+from sourceprint.core.findings import Patch, Point
 from sourceprint.report.cases import Exhibit, Sheet
 from sourceprint.report.layout import RateAxis, corners, whole_curve
 from sourceprint.report.methods import BLUE, GREY, INK, ORANGE, VIOLET, Look

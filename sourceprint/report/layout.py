@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sourceprint.calibration import Lookup, Roc
-from sourceprint.findings import Box, Point
+from sourceprint.core.calibration import Lookup, Roc
+from sourceprint.core.findings import Box, Point
 from sourceprint.report.wording import percent
 
 

@@ -5,7 +5,7 @@ from importlib.resources import files as package_files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from sourceprint import files
+from sourceprint.core.spelling import printable
 from sourceprint.report import layout, wording
 from sourceprint.report.methods import LOOKS
 
@@ -13,7 +13,7 @@ from sourceprint.report.methods import LOOKS
 def _spelled_out(value: object) -> object:
     """Control characters could hide or reorder the words around a name."""
     plain = isinstance(value, str) and not isinstance(value, Markup)
-    return files.printable(str(value)) if plain else value
+    return printable(str(value)) if plain else value
 
 
 templates = Environment(

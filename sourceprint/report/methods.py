@@ -4,8 +4,8 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sourceprint.findings import Patch
-from sourceprint.models import METHODS
+from sourceprint.core.findings import Patch
+from sourceprint.core.models import METHODS
 
 # Blue against orange stays distinct under every common colour blindness.
 BLUES = ("#7cc4ff", "#2a86f0", "#003fc4")
@@ -29,6 +29,8 @@ class Look:
         steps: the two patch scores at which `present` turns a darker blue.
         readings: the words for `present`, `absent` and `unclear`.
         score: what a patch's score is.
+        tally: a photo's caption, with a place for the count of each reading.
+        tally_note: follows it whatever the verdict.
     """
 
     subject: str
@@ -38,6 +40,8 @@ class Look:
     score: str
     account: str
     limits: tuple[str, ...]
+    tally: str = ""
+    tally_note: str = ""
 
     @property
     def unit(self) -> str:
@@ -65,6 +69,8 @@ LOOKS = {
         title="Sensor fingerprint",
         steps=(5, 10),
         readings=("Fingerprint present", "Absent where it should show", "Cannot tell"),
+        tally="Cells: {present} present, {absent} absent, {unclear} too dark, bright, busy or "
+        "faint to tell alone.",
         score="score",
         account=(
             "Each pixel of a sensor is slightly more or less sensitive than its neighbours. That "
@@ -94,6 +100,10 @@ LOOKS = {
         title="VGG16 network",
         steps=(2, 3),
         readings=("Like the references", "Like the other cameras", "Cannot tell"),
+        tally="Patches: {present} like the references, {absent} like the other cameras, "
+        "{unclear} in between.",
+        tally_note="The network saw only these squares, and the lowest gives the score. Orange "
+        "does not mark retouching.",
         score="score",
         account=(
             "Camera models differ in how they rebuild colour, sharpen and compress. A neural "

@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from sourceprint.findings import Patch
+from sourceprint.core.findings import Patch
+from sourceprint.media.pages import Page, read_page
 from sourceprint.printer.results import Block, CodeFinding, PrinterFinding
 from sourceprint.qr.extraction import rectify
-from sourceprint.qr.pages import Page, read_page
 from sourceprint.report import wording
 from sourceprint.report.cases import Case, Exhibit, Preview, Sheet
 from sourceprint.report.methods import LOOKS
@@ -34,7 +34,7 @@ def of_scan(file: str, data: bytes, findings: Sequence[PrinterFinding]) -> Case:
         for each in findings
         for reason in each.reasons
     ]
-    return Case(file, exhibits, notes=notes, provenance=findings[0], sheets=sheets)
+    return Case(file, exhibits, notes=notes, stamp=findings[0], sheets=sheets)
 
 
 def _exhibit(number: int, code: CodeFinding, page: Page, finding: PrinterFinding) -> Exhibit:
@@ -44,9 +44,9 @@ def _exhibit(number: int, code: CodeFinding, page: Page, finding: PrinterFinding
     if claim:
         look = replace(look, readings=(f"Votes for “{claim.printer}”", *look.readings[1:]))
     return Exhibit(
-        outcome=wording.of_code(code),
+        heading=wording.of_code(code),
         reasons=code.reasons,
-        provenance=finding,
+        stamp=finding,
         look=look,
         claim=claim if code.blocks else None,
         preview=Preview.of(upright, upright.size),

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from sourceprint import files
-from sourceprint.findings import Finding
+from sourceprint.core.findings import Finding
+from sourceprint.core.spelling import printable
+from sourceprint.media.spreadsheets import Row, csv_of
 from sourceprint.report import wording
 from sourceprint.report.cases import Case, Exhibit
 from sourceprint.screening.tally import Tally
-from sourceprint.spreadsheets import Row, csv_of
 
 _OVERVIEW = (
     "File",
@@ -51,9 +51,9 @@ def comparisons(cases: Iterable[Case]) -> str | None:
     """How many the batch made and how many false matches to expect, unless it made none."""
     tally = Tally()
     for _, exhibit in entries(cases):
-        # A photo's provenance is its finding. A code with no score was compared with nothing.
-        if exhibit and (exhibit.claim or isinstance(exhibit.provenance, Finding)):
-            tally.add(exhibit.provenance)
+        # A photo's stamp is its finding. A code with no score was compared with nothing.
+        if exhibit and (exhibit.claim or isinstance(exhibit.stamp, Finding)):
+            tally.add(exhibit.stamp)
     return tally.statement if tally.comparisons else None
 
 
@@ -63,9 +63,9 @@ def _row(case: Case, exhibit: Exhibit | None) -> Row:
         verdict = "Not checked" if case.error else "Nothing to check"
         row |= {"Verdict": verdict, "Finding": case.error or " ".join(case.notes)}
     else:
-        row |= {"Verdict": exhibit.outcome.verdict, "Finding": exhibit.outcome.summary}
+        row |= {"Verdict": exhibit.heading.verdict, "Finding": exhibit.heading.summary}
         row |= {"Statement": exhibit.reasons[0], **exhibit.columns, **_scores(exhibit)}
-    if source := (exhibit or case).provenance:
+    if source := (exhibit or case).stamp:
         row |= {"Model": source.model, "Method": source.method, "Version": source.version}
         row |= {"Simulated": "yes" if source.simulated else "no", "SHA-256": source.sha256}
     return row
@@ -85,7 +85,7 @@ def _scores(exhibit: Exhibit) -> Row:
 
 
 def _printable(value: object) -> object:
-    return files.printable(value) if isinstance(value, str) else value
+    return printable(value) if isinstance(value, str) else value
 
 
 def as_csv(cases: Sequence[Case]) -> bytes:

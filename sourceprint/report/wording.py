@@ -5,18 +5,19 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from sourceprint import findings
-from sourceprint.calibration import Rate
-from sourceprint.camera.selection import LEFT_OUT
-from sourceprint.findings import Basis, Candidate, Claim, Comparison, Finding, Identification
-from sourceprint.models import Card
+from sourceprint.camera.enroll.selection import LEFT_OUT
+from sourceprint.core import findings
+from sourceprint.core.calibration import Rate
+from sourceprint.core.findings import Basis, Candidate, Claim, Comparison, Finding, Identification
+from sourceprint.core.models import Card
 from sourceprint.printer import results as printer
+from sourceprint.report.methods import LOOKS
 
 Tone = Literal["match", "mismatch", "caution", "neutral", "info"]
 Scored = Claim | Candidate | Comparison
 
 
-class Outcome(NamedTuple):
+class Heading(NamedTuple):
     """How a result is headed.
 
     Attributes:
@@ -37,131 +38,131 @@ _NOT_THROUGHOUT = (
     "The fingerprint is in the picture, and could not be confirmed throughout it. That is usual in "
     "a small copy, and it would hide a pasted part."
 )
-_SHARED = Outcome(
+_SHARED = Heading(
     "Inconclusive",
     "A pattern that other cameras’ photos can have too",
     "neutral",
     "Do not report this as a likely match: another camera’s photo can look so too.",
 )
-_MODEL_ONLY = Outcome(
+_MODEL_ONLY = Heading(
     "Match",
     "This phone, or possibly another of its model",
     "match",
     "No second phone of this model has been tried. This does not vouch for the scene or a caption.",
 )
 
-BASES: dict[Basis, Outcome] = {
-    "fingerprint_found": Outcome("Match", "Fingerprint found", "match", _SAME_SENSOR),
-    "fingerprint_absent": Outcome(
+BASES: dict[Basis, Heading] = {
+    "fingerprint_found": Heading("Match", "Fingerprint found", "match", _SAME_SENSOR),
+    "fingerprint_absent": Heading(
         "Mismatch",
         "No sign of editing, and no fingerprint",
         "mismatch",
         f"A mismatch means another sensor than the one behind the references. {_NOT_A_FAKE}",
     ),
-    "other_model": Outcome(
+    "other_model": Heading(
         "Mismatch",
         "The file has the marks of another camera",
         "mismatch",
         f"This draws on the file’s metadata and encoding, which can be forged. {_NOT_A_FAKE}",
     ),
-    "should_have_shown": Outcome(
+    "should_have_shown": Heading(
         "Inconclusive",
         "Fingerprint expected, but not found",
         "caution",
         "This is a reason to ask for the original, and no accusation: some edits hide a "
         "fingerprint.",
     ),
-    "too_degraded": Outcome("Inconclusive", "Too degraded to tell", "neutral", _NO_EVIDENCE),
-    "borderline": Outcome(
+    "too_degraded": Heading("Inconclusive", "Too degraded to tell", "neutral", _NO_EVIDENCE),
+    "borderline": Heading(
         "Inconclusive",
         "Borderline score",
         "neutral",
         "Do not report this as a likely match: the score falls short of what a match needs.",
     ),
-    "other_mode": Outcome(
+    "other_mode": Heading(
         "Inconclusive", "A lens or mode that was never enrolled", "neutral", _NO_EVIDENCE
     ),
     "shared_pattern": _SHARED,
-    "shared_processing": _SHARED,
-    "is_reference": Outcome(
+    "shared_processing": _SHARED._replace(summary="Processing that the files have in common"),
+    "is_reference": Heading(
         "Inconclusive",
         "This is one of the references",
         "caution",
         "A photo always agrees with a fingerprint that was made from it, whoever took it.",
     ),
-    "blank": Outcome("Inconclusive", "Nothing to measure", "neutral", _NO_EVIDENCE),
-    "cut_short": Outcome("Inconclusive", "The search ran out of time", "neutral", _NO_EVIDENCE),
-    "told_from_twins": Outcome(
+    "blank": Heading("Inconclusive", "Nothing to measure", "neutral", _NO_EVIDENCE),
+    "cut_short": Heading("Inconclusive", "The search ran out of time", "neutral", _NO_EVIDENCE),
+    "told_from_twins": Heading(
         "Match",
         "Told apart from another unit of its model",
         "match",
         "This rests on a few patches. It does not vouch for the rest, or for the scene.",
     ),
-    "unlike_and_other_model": Outcome(
+    "unlike_and_other_model": Heading(
         "Mismatch", "Unlike the references, and another model", "mismatch", _NOT_A_FAKE
     ),
-    "like_the_references": Outcome(
+    "like_the_references": Heading(
         "Inconclusive",
         "Like this camera’s model",
         "neutral",
         "Do not report this as a likely match: a borrowed photo from the same model looks so too.",
     ),
-    "unlike_the_references": Outcome(
+    "unlike_the_references": Heading(
         "Inconclusive",
         "Unlike the references",
         "neutral",
         "This is a reason to look further, and no accusation.",
     ),
-    "not_an_original": Outcome(
+    "not_an_original": Heading(
         "Inconclusive", "Edited, or not saved like the references", "neutral", _NO_EVIDENCE
     ),
 }
-_FOREIGN = Outcome(
+_FOREIGN = Heading(
     "Partial match",
     "A region lacks the fingerprint",
     "caution",
     "The match does not cover what is outlined. Look at that part before you rely on the photo.",
 )
 
-_NOT_IDENTIFIED = Outcome(
+_NOT_IDENTIFIED = Heading(
     "Not identified",
     "No match among the cameras searched",
     "neutral",
     "A copy can lose its fingerprint, so one that is not ruled out may still have taken it. The "
     "highest score is no lead: some camera has to come first.",
 )
-_ALL_RULED_OUT = Outcome(
+_ALL_RULED_OUT = Heading(
     "Not identified",
     "Every camera searched is ruled out",
     "neutral",
     f"This says nothing of any camera that is not listed below. {_NOT_A_FAKE}",
 )
-_NONE_SEARCHED = Outcome("Not identified", "No camera could be searched", "neutral", _NO_EVIDENCE)
+_NONE_SEARCHED = Heading("Not identified", "No camera could be searched", "neutral", _NO_EVIDENCE)
 
 _NO_NAME = "This is no evidence for any printer, and none against one."
 _SAME_PRINTER = "This concerns the printing alone: it does not vouch for what the code says."
-CODE_BASES: dict[printer.Basis, Outcome] = {
-    "identified": Outcome(
+CODE_BASES: dict[printer.Basis, Heading] = {
+    "identified": Heading(
         "Identified",
         "One of the set’s printers",
         "info",
         "That does not make it official: check that this is the printer you expected.",
     ),
-    "undecided": Outcome("Undecided", "Split between known printers", "neutral", _NO_NAME),
-    "unfamiliar": Outcome(
+    "undecided": Heading("Undecided", "Split between known printers", "neutral", _NO_NAME),
+    "unfamiliar": Heading(
         "Unknown",
         "Unlike every known printer",
         "caution",
         "Another printer would look like this, and so might another scanner or a worn cartridge.",
     ),
-    "other_capture": Outcome("Undecided", "Not scanned like the training", "neutral", _NO_NAME),
-    "born_digital": Outcome("Never printed", "Drawn by software", "neutral", _NO_NAME),
-    "too_small": Outcome("Undecided", "Too small to tell", "neutral", _NO_NAME),
-    "cut_short": Outcome("Undecided", "The check ran out of time", "neutral", _NO_NAME),
+    "other_capture": Heading("Undecided", "Not scanned like the training", "neutral", _NO_NAME),
+    "born_digital": Heading("Never printed", "Drawn by software", "neutral", _NO_NAME),
+    "too_small": Heading("Undecided", "Too small to tell", "neutral", _NO_NAME),
+    "cut_short": Heading("Undecided", "The check ran out of time", "neutral", _NO_NAME),
 }
 _CLAIMS = {
-    "match": Outcome("Match", "Printed like the claimed printer", "match", _SAME_PRINTER),
-    "mismatch": Outcome(
+    "match": Heading("Match", "Printed like the claimed printer", "match", _SAME_PRINTER),
+    "mismatch": Heading(
         "Mismatch",
         "Not printed like the claimed printer",
         "mismatch",
@@ -170,34 +171,34 @@ _CLAIMS = {
 }
 
 
-def of_finding(finding: Finding) -> Outcome:
+def of_finding(finding: Finding) -> Heading:
     if finding.foreign_regions:
         return _FOREIGN
     if finding.basis == "fingerprint_found" and finding.coverage < findings.LOW_COVERAGE:
         summary = f"{finding.coverage:.0%} of the picture is vouched for"
         summary += ", as from this phone or another of its model" * (finding.scope == "model")
-        return Outcome("Match", summary, "caution", _NOT_THROUGHOUT)
+        return Heading("Match", summary, "caution", _NOT_THROUGHOUT)
     return _MODEL_ONLY if finding.scope == "model" else BASES[finding.basis]
 
 
-def of_comparison(result: Comparison) -> Outcome:
+def of_comparison(result: Comparison) -> Heading:
     if result.same_exposure:
         caveat = "Copies of one photo always agree, so they say nothing about the camera."
-        return Outcome("Inconclusive", "Two copies of one photo", "caution", caveat)
+        return Heading("Inconclusive", "Two copies of one photo", "caution", caveat)
     if result.shared_pattern:
         return _SHARED
     if result.scope == "model":
         return _MODEL_ONLY._replace(summary="One device, or possibly two of one model")
     if result.verdict == "match":
         caveat = "This links the two photos. It does not say whose camera that is."
-        return Outcome("Match", "One sensor took both", "match", caveat)
+        return Heading("Match", "One sensor took both", "match", caveat)
     if result.threshold is not None and result.score > result.threshold:
-        return Outcome("Inconclusive", "The scenes are too alike", "neutral", _NO_EVIDENCE)
+        return Heading("Inconclusive", "The scenes are too alike", "neutral", _NO_EVIDENCE)
     caveat = "Two photos from one camera often fail to link, so this does not show two cameras."
-    return Outcome("Inconclusive", "No link found", "neutral", caveat)
+    return Heading("Inconclusive", "No link found", "neutral", caveat)
 
 
-def of_search(result: Identification) -> Outcome:
+def of_search(result: Identification) -> Heading:
     """For a search that found no camera."""
     if not result.candidates:
         return _NONE_SEARCHED
@@ -205,34 +206,28 @@ def of_search(result: Identification) -> Outcome:
     return _ALL_RULED_OUT if ruled_out else _NOT_IDENTIFIED
 
 
-def of_code(code: printer.CodeFinding) -> Outcome:
-    outcome = CODE_BASES[code.basis]
+def of_code(code: printer.CodeFinding) -> Heading:
+    heading = CODE_BASES[code.basis]
     if code.claim is None:
-        return outcome
+        return heading
     if code.basis == "identified":
-        outcome = Outcome("", "The claim is neither shown nor ruled out", "neutral", _SAME_PRINTER)
-    return _CLAIMS.get(code.claim.verdict, outcome._replace(verdict="Inconclusive"))
+        heading = Heading("", "The claim is neither shown nor ruled out", "neutral", _SAME_PRINTER)
+    return _CLAIMS.get(code.claim.verdict, heading._replace(verdict="Inconclusive"))
 
 
 def is_measured(finding: Finding) -> bool:
     """Whether the score and the patches say anything about the camera. If not, they mislead."""
-    return finding.basis not in ("is_reference", "other_mode", "cut_short", "blank")
+    return finding.basis not in findings.UNSCORED
 
 
 def heatmap_caption(finding: Finding) -> str:
     if not is_measured(finding):
         return "There is no heatmap, since it would mean nothing for this photo."
-    readings = Counter(patch.reading for patch in finding.patches)
-    if finding.method == "vgg16":
-        return (
-            f"Patches: {readings['present']} like the references, {readings['absent']} like the "
-            f"other cameras, {readings['unclear']} in between. The network saw only these "
-            "squares, and the lowest gives the score. Orange does not mark retouching."
-        )
-    tally = (
-        f"Cells: {readings['present']} present, {readings['absent']} absent, "
-        f"{readings['unclear']} too dark, bright, busy or faint to tell alone."
-    )
+    readings: Counter[str] = Counter(patch.reading for patch in finding.patches)
+    look = LOOKS[finding.method]
+    tally = look.tally.format_map(readings)
+    if look.tally_note:
+        return f"{tally} {look.tally_note}"
     if finding.verdict == "inconclusive":
         return f"{tally} The verdict is inconclusive, so no cell counts for or against the photo."
     if finding.verdict == "mismatch":

@@ -1,16 +1,18 @@
 """A run over many files: each is read here, answered here or on a cluster, and counted."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from sourceprint import files, parallel
-from sourceprint.errors import BadInputError, SourceprintError
-from sourceprint.findings import Finding
+from sourceprint.core import parallel
+from sourceprint.core.errors import BadInputError, SourceprintError
+from sourceprint.core.findings import Failure, Finding, Identification
+from sourceprint.core.records import Record
+from sourceprint.media import files
 from sourceprint.screening.journal import Journal
-from sourceprint.screening.question import Answer, Question
+from sourceprint.screening.question import Question
 from sourceprint.screening.tally import Tally
 
 if TYPE_CHECKING:
@@ -25,12 +27,12 @@ class Screened(NamedTuple):
     """What became of one file.
 
     Attributes:
-        answer: a sentence if the file could not be used, and None if it was left out.
+        answer: its result, a `Failure` if it could not be used, or None if it was left out.
         recalled: whether the answer came from the resume file.
     """
 
     found: files.Found
-    answer: Answer | str | None
+    answer: Any
     recalled: bool = False
 
 
@@ -42,15 +44,17 @@ class Batch:
     Args:
         resume: the file that keeps answers for a later run. Without it, nothing is written.
         cluster: the address of a Dask scheduler.
+        finish: makes what is yielded from a path, the file's bytes and its result.
     """
 
     def __init__(
         self,
-        question: Question,
-        paths: Sequence[str | Path],
+        question: Question[Record],
+        paths: Sequence[str | Path | files.Found],
         *,
         resume: Path | None = None,
         cluster: str | None = None,
+        finish: Callable[[str, bytes, Any], object] = lambda path, data, result: result,
     ) -> None:
         self.tally = Tally()
         self.verdicts: Counter[str] = Counter()
@@ -58,17 +62,18 @@ class Batch:
         self.cluster: Cluster | None = None
         self._question = question
         self._paths = paths
-        self._resume = resume
-        self._address = cluster
+        self.resume = resume
+        self._finish = finish
+        self.address = cluster
         self._journal: Journal | None = None
         self._bytes = parallel.Allowance(files.MAX_BYTES)
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
-            if self._resume is not None:
-                self._journal = stack.enter_context(Journal.open(self._resume, self._question))
-            if self._address is not None:
-                self.cluster = _connect(self._address, self._question)
+            if self.resume is not None:
+                self._journal = stack.enter_context(Journal.open(self.resume, self._question))
+            if self.address is not None:
+                self.cluster = _connect(self.address, self._question)
                 stack.callback(self.cluster.close)
             self._stack = stack.pop_all()
         return self
@@ -78,11 +83,12 @@ class Batch:
 
     def __iter__(self) -> Iterator[Screened]:
         threads = self.cluster.capacity if self.cluster else parallel.cores()
+        threads = 1 if self._question.task.paged else threads
         ahead = max(min(_AHEAD_A_THREAD * threads, _MOST_AHEAD), 2 * threads)
         results = parallel.in_order(self._screen, self._files(), threads, ahead=ahead, wait=False)
         self._stack.callback(results.close)
-        for each in results:
-            self._count(each)
+        for each, result in results:
+            self._count(result, recalled=each.recalled)
             yield each
 
     def count_files(self) -> int:
@@ -92,6 +98,10 @@ class Batch:
     @property
     def done(self) -> int:
         return self.verdicts.total()
+
+    @property
+    def failed(self) -> int:
+        return self.verdicts["not checked"]
 
     @property
     def summary(self) -> str:
@@ -104,38 +114,38 @@ class Batch:
             is_journal = self._journal and self._journal.is_at(found.path)
             yield files.Found(found.path, "the resume file") if is_journal else found
 
-    def _screen(self, found: files.Found) -> Screened:
+    def _screen(self, found: files.Found) -> tuple[Screened, Record | None]:
         if found.left_out:
-            return Screened(found, None)
-        with self._bytes.taken(files.size(found.path)):
-            return self._read_and_answer(found)
-
-    def _read_and_answer(self, found: files.Found) -> Screened:
+            return Screened(found, None), None
         try:
-            data = files.read(found.path)
+            with self._bytes.taken(files.size(found.path)):
+                data = files.read(found.path)
+                earlier = self._journal.recall(data) if self._journal else None
+                result = earlier or (self.cluster or self._question).answer(data)
+                if isinstance(result, Failure):  # not kept, since its cause may pass
+                    return Screened(found, result), result
+                if self._journal and not earlier:
+                    self._journal.keep(result)
+                return Screened(
+                    found, self._finish(found.path, data, result), bool(earlier)
+                ), result
         except BadInputError as error:
-            return Screened(found, str(error))
-        if self._journal and (earlier := self._journal.recall(data)):
-            return Screened(found, earlier, recalled=True)
-        answer = (self.cluster or self._question).answer(data)
-        if self._journal and not isinstance(answer, str):  # an error's cause may have passed
-            self._journal.keep(answer)
-        return Screened(found, answer)
+            return Screened(found, failure := Failure(error=str(error))), failure
 
-    def _count(self, screened: Screened) -> None:
-        answer = screened.answer
-        self.recalled += screened.recalled
-        if isinstance(answer, str):
-            self.verdicts["not checked"] += 1
-        elif answer is not None:
-            self.tally.add(answer)
-            if isinstance(answer, Finding):
-                self.verdicts[answer.verdict] += 1
-            else:
-                self.verdicts["identified" if answer.camera else "not identified"] += 1
+    def _count(self, result: Record | None, *, recalled: bool) -> None:
+        self.recalled += recalled
+        if isinstance(result, Finding | Identification):
+            self.tally.add(result)
+        match result:
+            case Finding():
+                self.verdicts[result.verdict] += 1
+            case Identification():
+                self.verdicts["identified" if result.camera else "not identified"] += 1
+            case Record():
+                self.verdicts["not checked" if isinstance(result, Failure) else "checked"] += 1
 
 
-def _connect(address: str, question: Question) -> "Cluster":
+def _connect(address: str, question: Question[Record]) -> "Cluster":
     try:
         from sourceprint.screening.cluster import Cluster
     except ImportError as error:

@@ -17,10 +17,12 @@ import dask.config
 import distributed
 from dask.utils import parse_timedelta
 
-from sourceprint.errors import BadInputError, SourceprintError
-from sourceprint.parallel import Allowance
-from sourceprint.screening.parcel import Parcel
-from sourceprint.screening.question import Answer, Question, cause
+from sourceprint.core.errors import BadInputError, SourceprintError
+from sourceprint.core.findings import Failure
+from sourceprint.core.parallel import Allowance
+from sourceprint.core.records import Record
+from sourceprint.screening.packed_question import PackedQuestion
+from sourceprint.screening.question import Question, cause
 
 _TIMEOUT = "distributed.comm.timeouts.connect"
 _DEFAULTS = {  # Dask's own configuration overrides these
@@ -30,8 +32,8 @@ _DEFAULTS = {  # Dask's own configuration overrides these
 _RESTART = 6  # timeouts to wait for a worker, once the run has begun and all are gone
 _POLL = 0.25  # seconds
 _WHOLE_WORKER = 1_000_000  # shares, of which a file takes one unless it must run alone
-_FATAL = "Each worker that checked this file alone died, perhaps for lack of memory."
-_STRANDED = "The worker that had this file died, and none was left to try it again."
+_FATAL = Failure(error="Each worker that checked this file alone died, perhaps for lack of memory.")
+_STRANDED = Failure(error="The worker that had this file died, and none was left to try it again.")
 
 
 class _NoWorkersError(SourceprintError):
@@ -50,7 +52,7 @@ class Cluster:
         encrypted: whether the connection to the scheduler is.
     """
 
-    def __init__(self, address: str, question: Question) -> None:
+    def __init__(self, address: str, question: Question[Record]) -> None:
         dask.config.update_defaults({"distributed": _DEFAULTS})
         self._address = address
         self._timeout = float(parse_timedelta(dask.config.get(_TIMEOUT)))
@@ -63,8 +65,8 @@ class Cluster:
                 self.capacity = 2 * sum(self._workers(self._timeout).values())
                 self.encrypted = self._client.scheduler.address.startswith(("tls:", "wss:"))
                 self._check_installations()
-                self._parcel = self._client.submit(
-                    Parcel.delivered, Parcel.of(question), pure=False
+                self._packed = self._client.submit(
+                    PackedQuestion.delivered, PackedQuestion.of(question), pure=False
                 )
         except BaseException:
             self.close()
@@ -75,7 +77,7 @@ class Cluster:
         with suppress(OSError):
             self._client.close(timeout=1)
 
-    def answer(self, data: bytes) -> Answer | str:
+    def answer(self, data: bytes) -> Record | Failure:
         """As `Question.answer`. If its worker dies, the file gets two tries with one to itself."""
         with self._explained():
             for tried, alone in enumerate((False, True, True)):
@@ -88,14 +90,16 @@ class Cluster:
                     return _FATAL if tried > 1 else _STRANDED
         return _FATAL
 
-    def _answer_on(self, worker: str, data: bytes) -> Answer | str:
-        if self._parcel.status == "error":  # it was being delivered to workers as they died
-            self._parcel.retry()
-        task = self._client.submit(Parcel.answer, self._parcel, data, workers=[worker], pure=False)
+    def _answer_on(self, worker: str, data: bytes) -> Record | Failure:
+        if self._packed.status == "error":  # it was being delivered to workers as they died
+            self._packed.retry()
+        task = self._client.submit(
+            PackedQuestion.answer, self._packed, data, workers=[worker], pure=False
+        )
         try:
             while True:
                 with suppress(TimeoutError):
-                    answer: Answer | str = task.result(timeout=_POLL)
+                    answer: Record | Failure = task.result(timeout=_POLL)
                     return answer
                 if worker not in self._client.nthreads():
                     raise _WorkerLostError

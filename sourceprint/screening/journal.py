@@ -19,10 +19,9 @@ from typing import BinaryIO, Self
 from pydantic import ValidationError
 
 from sourceprint import __version__
-from sourceprint.errors import BadInputError, SourceprintError
-from sourceprint.findings import Finding, Identification
-from sourceprint.records import Record
-from sourceprint.screening.question import Answer, Question
+from sourceprint.core.errors import BadInputError, SourceprintError
+from sourceprint.core.records import Record
+from sourceprint.screening.question import Question
 
 FORMAT_VERSION = 1
 _OPENING = b'{"kind":"sourceprint-resume",'
@@ -47,7 +46,7 @@ class _Header(Record):
     unsearched: tuple[str, ...]
 
     @classmethod
-    def of(cls, question: Question) -> Self:
+    def of(cls, question: Question[Record]) -> Self:
         cameras = (
             _Camera(
                 name=card.name,
@@ -55,10 +54,12 @@ class _Header(Record):
                 version=card.version,
                 card=hashlib.sha256(card.model_dump_json().encode()).hexdigest(),
             )
-            for card in (camera.card for camera in (*question.cameras, *question.relatives))
+            for card in (camera.card for camera in (*question.models, *question.relatives))
         )
         return cls(
-            command=question.command, cameras=tuple(cameras), unsearched=tuple(question.unsearched)
+            command=question.task.name,
+            cameras=tuple(cameras),
+            unsearched=tuple(question.unsearched),
         )
 
     def difference(self, now: Self) -> str | None:
@@ -94,10 +95,10 @@ class _Header(Record):
 class Journal:
     """An open resume file, which threads may share. Only each answer's place is held in memory."""
 
-    def __init__(self, path: Path, file: FileIO, question: Question) -> None:
+    def __init__(self, path: Path, file: FileIO, question: Question[Record]) -> None:
         self._path = path
         self._file = file
-        self._kind = Finding if question.command == "verify" else Identification
+        self._kind = question.task.result
         self._places: dict[bytes, tuple[int, int]] = {}
         self._writing = threading.Lock()
         self._status = os.fstat(file.fileno())
@@ -114,7 +115,7 @@ class Journal:
 
     @classmethod
     @contextmanager
-    def open(cls, path: Path, question: Question) -> Iterator[Self]:
+    def open(cls, path: Path, question: Question[Record]) -> Iterator[Self]:
         """Start the file or take it up again. Until the block ends, no other run can."""
         try:
             file = FileIO(path, "a+", opener=lambda name, flags: os.open(name, flags, 0o600))
@@ -132,14 +133,14 @@ class Journal:
         except OSError:
             return False
 
-    def recall(self, data: bytes) -> Answer | None:
+    def recall(self, data: bytes) -> Record | None:
         """What an earlier run answered for these bytes."""
         if self._places and (place := self._places.get(hashlib.sha256(data).digest())):
             with suppress(ValidationError):
                 return self._kind.model_validate_json(os.pread(self._file.fileno(), *place))
         return None
 
-    def keep(self, answer: Answer) -> None:
+    def keep(self, answer: Record) -> None:
         self._append(answer)
 
     def _claim(self) -> None:

@@ -1,82 +1,100 @@
-"""What is asked of every file. This is all the code that a core or a cluster's worker runs."""
+"""A task with its models: all the code that a core, a handler or a cluster's worker runs."""
 
 import math
 from collections.abc import Sequence
-from typing import Literal, Self, cast
+from typing import Generic
 
-from sourceprint import models, parallel
-from sourceprint.camera.lineup import Lineup, identify_among
-from sourceprint.camera.model import Camera
-from sourceprint.errors import (
-    BadInputError,
-    SourceprintError,
-    UnknownModelError,
-)
-from sourceprint.findings import Finding, Identification
-from sourceprint.images import Picture
-from sourceprint.models import Model
+from sourceprint.core import parallel
+from sourceprint.core.errors import BadInputError, SourceprintError, UnknownModelError
+from sourceprint.core.findings import Failure, Finding, Identification
+from sourceprint.core.models import METHODS, Model
+from sourceprint.media.pictures import Picture
+from sourceprint.screening import tasks
+from sourceprint.screening.enrolled import enrolled
+from sourceprint.screening.tasks import Asked, Result_co, Task
 from sourceprint.store import Store
-
-Command = Literal["verify", "identify"]
-Answer = Finding | Identification
 
 _PIXELS_AT_ONCE = 200_000_000  # across threads
 _PIXELS_A_CORE = 25_000_000  # where that is more, so that ordinary photos fill a large machine
 
 
-class Question:
-    """Did this camera take the photo, or which of these did? Threads may share one.
+class Question(Generic[Result_co]):
+    """Threads may share one.
 
     Attributes:
-        unsearched: a sentence for each enrolled camera that is not among `cameras`.
+        unsearched: a sentence for each enrolled camera that is not among `models`.
+        claimed: the printer that is said to have made the codes.
     """
 
     def __init__(
-        self, command: Command, cameras: Sequence[Model], unsearched: Sequence[str]
+        self,
+        task: Task[Result_co],
+        models: Sequence[Model] = (),
+        unsearched: Sequence[str] = (),
+        claimed: str | None = None,
     ) -> None:
-        self.command = command
-        self.cameras = cameras
+        self.task = task
+        self.models = models
         self.unsearched = unsearched
+        self.claimed = claimed
         self._pixels = parallel.Allowance(max(_PIXELS_AT_ONCE, _PIXELS_A_CORE * parallel.cores()))
 
     @classmethod
-    def verify(cls, store: Store, name: str, method: str | None = None) -> Self:
-        return cls("verify", [store.load(store.find("camera", name, method))], ())
+    def of(
+        cls,
+        task: Task[Result_co],
+        store: Store,
+        name: str = "",
+        method: str | None = None,
+        claimed: str | None = None,
+    ) -> "Question[Result_co]":
+        if task.needs == "enrolled":
+            if method and not (method in METHODS and METHODS[method].identifies):
+                raise BadInputError("Only the fingerprint method can pick one camera out of many.")
+            return cls(task, *enrolled(store))
+        if task.needs is None:
+            return cls(task)
+        model = store.load(store.find(task.needs, name, method))
+        model.check_claim(claimed)
+        return cls(task, [model], claimed=claimed)
 
-    @classmethod
-    def identify(cls, store: Store) -> Self:
-        lineup = Lineup(store)
-        if not (lineup.cameras or lineup.unsearched):
+    @staticmethod
+    def verify(store: Store, name: str, method: str | None = None) -> "Question[Finding]":
+        return Question.of(tasks.VERIFY, store, name, method)
+
+    @staticmethod
+    def identify(store: Store) -> "Question[Identification]":
+        question = Question.of(tasks.IDENTIFY, store)
+        if not (question.models or question.unsearched):
             raise UnknownModelError("No camera is enrolled: run `sourceprint camera enroll` first.")
-        return cls("identify", lineup.cameras, lineup.unsearched)
+        return question
 
     @property
     def relatives(self) -> Sequence[Model]:
         """The further cameras that its answers depend on. To identify, it has them all."""
-        return self.cameras[0].relatives() if self.command == "verify" else ()
+        return self.models[0].relatives() if self.task.needs == "camera" else ()
 
-    def answer(self, data: bytes) -> Answer | str:
-        """The answer for a file's bytes, or a sentence on why it has none.
+    def ask(
+        self, *files: bytes, page: int | range | None = None, deadline: float | None = None
+    ) -> Result_co:
+        asked = Asked(files, self.models, self.unsearched, self.claimed, page, deadline)
+        return self.task.answer(asked)
 
-        A sentence and not an exception, whose traceback would keep the file in memory.
+    def answer(self, data: bytes) -> Result_co | Failure:
+        """As `ask`, for a batch, where an exception's traceback would keep the file in memory.
 
         Raises:
             SourceprintError: no other file would fare better.
         """
         try:
-            picture = Picture(data)
-            with self._pixels.taken(math.prod(picture.size)):
-                if self.command == "verify":
-                    return models.verify(self.cameras[0], picture)
-                return identify_among(
-                    cast(Sequence[Camera], self.cameras), self.unsearched, picture
-                )
+            with self._pixels.taken(0 if self.task.paged else math.prod(Picture(data).size)):
+                return self.ask(data)
         except BadInputError as error:
-            return str(error)
+            return Failure(error=str(error))
         except SourceprintError:
             raise
         except Exception as error:  # or one odd file would end the run, and every resumed one
-            return f"Sourceprint failed on this file ({cause(error)})."
+            return Failure(error=f"Sourceprint failed on this file ({cause(error)}).")
 
 
 def cause(error: BaseException) -> str:

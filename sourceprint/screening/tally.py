@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from sourceprint.camera.search import FALSE_MATCH
-from sourceprint.findings import Finding, Identification, Provenance
+from sourceprint.camera.search.state import FALSE_MATCH
+from sourceprint.core.findings import Finding, Identification, Stamp
 
 
 @dataclass
@@ -19,7 +19,7 @@ class Tally:
     budgets: int = 0
     unmodelled: bool = False
 
-    def add(self, result: Identification | Provenance) -> None:
+    def add(self, result: Identification | Stamp) -> None:
         """Count one picture's result. A blank picture was compared with nothing."""
         if isinstance(result, Identification):
             self.comparisons += len(result.candidates)

@@ -2,6 +2,6 @@
 
 from sourceprint.store.index import Change, Entry
 from sourceprint.store.names import checked_name
-from sourceprint.store.store import Outcome, Store
+from sourceprint.store.store import Publication, Store
 
-__all__ = ["Change", "Entry", "Outcome", "Store", "checked_name"]
+__all__ = ["Change", "Entry", "Publication", "Store", "checked_name"]

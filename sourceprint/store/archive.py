@@ -21,14 +21,14 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from sourceprint import programs
-from sourceprint.errors import (
+from sourceprint.core import programs
+from sourceprint.core.errors import (
     DamagedArchiveError,
     ReplacedArchiveError,
     SourceprintError,
     TooLargeError,
 )
-from sourceprint.models import FORMAT_VERSION, METHODS, Arrays, Card, Model, build
+from sourceprint.core.models import FORMAT_VERSION, METHODS, Arrays, Card, Model, build
 from sourceprint.store.names import is_name, served_name
 
 MAX_BYTES = 1024**3  # packed or unpacked; a 200 MP fingerprint in float32 is 763 MiB

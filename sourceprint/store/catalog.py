@@ -8,16 +8,16 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from sourceprint import spelling
-from sourceprint.errors import (
+from sourceprint.core import spelling
+from sourceprint.core.errors import (
     BadInputError,
     DamagedArchiveError,
     SourceprintError,
     UnknownModelError,
 )
-from sourceprint.files import printable
-from sourceprint.home import private_folder
-from sourceprint.models import METHODS, Card, Model, Subject
+from sourceprint.core.home import private_folder
+from sourceprint.core.models import METHODS, Card, Model, Subject
+from sourceprint.core.spelling import printable
 from sourceprint.store import archive, disk, names
 from sourceprint.store.index import INDEX_VERSION, Change, Entry, Index
 from sourceprint.store.names import checked_name

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from sourceprint.errors import DamagedArchiveError
+from sourceprint.core.errors import DamagedArchiveError
 from sourceprint.store import archive
 from sourceprint.store.index import Entry
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from sourceprint.records import Record
+from sourceprint.core.records import Record
 
 Line = TypeVar("Line", bound=Record)
 

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from sourceprint.models import METHODS, Card, Subject
-from sourceprint.records import Record
+from sourceprint.core.models import METHODS, Card, Subject
+from sourceprint.core.records import Record
 from sourceprint.store import names
 
 INDEX_VERSION = 1

@@ -4,9 +4,9 @@ import hashlib
 import re
 import unicodedata
 
-from sourceprint import spelling
-from sourceprint.errors import BadInputError
-from sourceprint.files import printable
+from sourceprint.core import spelling
+from sourceprint.core.errors import BadInputError
+from sourceprint.core.spelling import printable
 
 MAX_NAME = 80
 

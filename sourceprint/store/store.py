@@ -11,16 +11,17 @@ from pathlib import Path
 
 import numpy as np
 
-from sourceprint import outputs
-from sourceprint.errors import (
+from sourceprint.core.errors import (
     BadInputError,
     DamagedArchiveError,
     SourceprintError,
     UnknownModelError,
 )
-from sourceprint.files import is_folder, printable
-from sourceprint.models import Arrays, Card, Model
-from sourceprint.records import Record
+from sourceprint.core.models import Arrays, Card, Model
+from sourceprint.core.records import Record
+from sourceprint.core.spelling import printable
+from sourceprint.media import outputs
+from sourceprint.media.files import is_folder
 from sourceprint.store import archive, disk, names
 from sourceprint.store.catalog import Catalog
 from sourceprint.store.index import Action, Change, Entry, Index
@@ -30,12 +31,13 @@ _SCRATCH = ".new-"
 _MAX_IMPORTED_VERSION = 10**6
 
 
-class Outcome(Record):
+class Publication(Record):
     """What became of a new version.
 
     Attributes:
         predecessor: the version that was active before, if any.
         objection: why the new one is not in use. None when the new version took over.
+        remarks: what training found that a user should know.
     """
 
     name: str
@@ -43,6 +45,7 @@ class Outcome(Record):
     version: int
     predecessor: int | None
     objection: str | None
+    remarks: tuple[str, ...] = ()
 
     @property
     def summary(self) -> str:
@@ -76,11 +79,13 @@ class Store(Catalog):
         with self._changing():
             return self._add(card, arrays, "published", activate=activate)
 
-    def offer(self, model: Model, *, force: bool = False) -> Outcome:
+    def offer(self, model: Model, *, force: bool = False) -> Publication:
         """Add the next version. It takes over unless the active one objects, or with `force`."""
         return self._offer(model, "published", force=force)
 
-    def import_archive(self, source: Path | bytes, label: str, *, force: bool = False) -> Outcome:
+    def import_archive(
+        self, source: Path | bytes, label: str, *, force: bool = False
+    ) -> Publication:
         """Offer the model in an exported archive, whose file name is `label`.
 
         Its card and arrays go into a new archive, and nothing else of it is kept or run. It keeps
@@ -192,7 +197,7 @@ class Store(Catalog):
                 "The export of %s by %s is not in the log. %s", path.name, self.who, error
             )
 
-    def _offer(self, model: Model, action: Action, *, force: bool) -> Outcome:
+    def _offer(self, model: Model, action: Action, *, force: bool) -> Publication:
         with self._changing():
             entry = self.index().entry(self.spelled(model.card.name), model.card.method)
             copy = self._copy_of(entry, model) if action == "imported" else None
@@ -207,12 +212,13 @@ class Store(Catalog):
                 card = self.card(self.activate(entry, copy))
             else:
                 card = self._add(model.card, model.arrays, action, activate=objection is None)
-        return Outcome(
+        return Publication(
             name=card.name,
             method=card.method,
             version=card.version,
             predecessor=entry.active,
             objection=objection,
+            remarks=card.remarks,
         )
 
     def _objection(self, entry: Entry, model: Model) -> str | None:

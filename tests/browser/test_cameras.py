@@ -73,7 +73,7 @@ def test_enroll_verify_retrain_roll_back_and_report(server, visitor, references)
     visit = visitor(server).open("train")
     visit.type("Camera name", NAME)
     visit.upload("Reference photos", zipped(references(1)))
-    visit.type("Who supplied", "Shot at the desk")
+    visit.type("Who supplied", "Metadata at the desk")
     visit.start_job("Enroll the camera")
     visit.sees(f"Published “{NAME}” version 1, now active")
 
@@ -103,7 +103,7 @@ def test_enroll_verify_retrain_roll_back_and_report(server, visitor, references)
     report = checking.download("Download the report").decode()
     originals = [probe["buffer"], *(path.read_bytes() for path in references(1).iterdir())]
     assert all(hashlib.sha256(data).hexdigest() in report for data in originals)
-    assert "Shot at the desk" in report
+    assert "Metadata at the desk" in report
     assert "Camera serial number" not in report
     checking.tick("Include GPS position and serial numbers in the report")
     assert b"Camera serial number" in checking.download("Download the report")

@@ -10,7 +10,7 @@ from sourceprint.store import Store
 
 HEADINGS = {
     "genuine": "Match Fingerprint found",
-    "borrowed": "Mismatch An original without the fingerprint",
+    "borrowed": "Mismatch No sign of editing, and no fingerprint",
     "degraded": "Inconclusive Too degraded to tell",
     "shared": "Match Fingerprint found",
     "suspect": "Inconclusive Fingerprint expected, but not found",

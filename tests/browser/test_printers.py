@@ -6,8 +6,8 @@ from commands import sourceprint
 from playwright.sync_api import expect
 from servers import eventually
 
-from sourceprint.jobs import Jobs
 from sourceprint.printer import simulation
+from sourceprint.service.jobs import Jobs
 
 PRINTERS = ("press-a", "inkjet-a")
 PAYLOAD = "[pay here](https://example.org) <a href=x>now</a>"

@@ -4,7 +4,7 @@ from browser.visiting import file, photo, torchserve_paused
 from playwright.sync_api import expect
 from servers import eventually, publish
 
-from sourceprint.jobs import Jobs
+from sourceprint.service.jobs import Jobs
 
 
 def test_the_dashboard_wants_the_links_secret(server, visitor):

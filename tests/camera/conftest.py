@@ -1,7 +1,7 @@
 import pytest
 from photos import folder_of
 
-from sourceprint.camera.enrollment import enroll
+from sourceprint.camera.enroll.enrollment import enroll
 from sourceprint.camera.simulation import Sensor
 
 SIZE = (768, 512)

@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from photos import as_camera_saves, opened
 from PIL import Image
 
-from sourceprint.camera import echoes
 from sourceprint.camera.comparison import compare
-from sourceprint.camera.residual import to_noise
+from sourceprint.camera.fingerprint import echoes
+from sourceprint.camera.fingerprint.warp import Warp
+from sourceprint.camera.residual.denoising import to_noise
 from sourceprint.camera.verification import verify
-from sourceprint.camera.warp import Warp
-from sourceprint.images import Picture
+from sourceprint.media.pictures import Picture
 
 SIZE = (768, 512)
 

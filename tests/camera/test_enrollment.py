@@ -2,10 +2,10 @@ import pytest
 from photos import as_camera_saves, folder_of, opened, resized, saved
 from PIL import ExifTags, Image
 
-from sourceprint.camera.enrollment import enroll
+from sourceprint.camera.enroll.enrollment import enroll
 from sourceprint.camera.verification import verify
-from sourceprint.errors import BadInputError, TooLargeError
-from sourceprint.images import Picture
+from sourceprint.core.errors import BadInputError, TooLargeError
+from sourceprint.media.pictures import Picture
 
 
 def shots(sensor, count, first=200):

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from photos import opened, picture, resized
 
+from sourceprint.camera.fingerprint.warp import Warp
 from sourceprint.camera.simulation import Sensor
 from sourceprint.camera.verification import verify
-from sourceprint.camera.warp import Warp
-from sourceprint.images import Picture
+from sourceprint.media.pictures import Picture
 from sourceprint.store import Store
 
 SIZE = (512, 384)

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from photos import as_camera_saves, opened, picture, resized
 from PIL import ExifTags, Image
 
-from sourceprint.camera.geometry import oriented
+from sourceprint.camera.fingerprint.planes import oriented
 from sourceprint.camera.verification import verify
-from sourceprint.images import Picture
-from sourceprint.orientation import orient
+from sourceprint.media.orientation import orient
+from sourceprint.media.pictures import Picture
 
 
 def edges(finding):

@@ -12,11 +12,11 @@ from photos import as_camera_saves, opened, picture, resized, saved
 from PIL import ExifTags, Image, ImageOps
 
 from sourceprint.camera.comparison import compare
-from sourceprint.camera.metadata import Shot
-from sourceprint.camera.subject import Subject
+from sourceprint.camera.residual.decoded import DecodedPhoto
 from sourceprint.camera.verification import verify
-from sourceprint.errors import BadInputError
-from sourceprint.images import Picture
+from sourceprint.core.errors import BadInputError
+from sourceprint.media.metadata import Metadata
+from sourceprint.media.pictures import Picture
 
 TAG = ExifTags.Base
 
@@ -98,7 +98,7 @@ def test_a_thumbnail_that_no_longer_lines_up_is_a_sign_of_editing(genuine):
     image = opened(genuine)
 
     def sign(edited):
-        return Subject(
+        return DecodedPhoto(
             Picture(with_thumbnail(as_camera_saves(edited, genuine), image))
         ).sign_of_editing()
 
@@ -125,8 +125,8 @@ def test_a_thumbnail_that_no_longer_lines_up_is_a_sign_of_editing(genuine):
 def test_a_mode_that_redraws_the_picture_is_recognised(unit, tags, xmp, trailer):
     data = unit(2, make="Acme").photograph(shot=0)
     exif = opened(retagged(opened(data), data, camera_tags=tags)).getexif()
-    assert not Shot.of(Picture(data)).computed
-    assert Shot.of(Picture(saved(opened(data), exif=exif, xmp=xmp) + trailer)).computed
+    assert not Metadata.of(Picture(data)).computed
+    assert Metadata.of(Picture(saved(opened(data), exif=exif, xmp=xmp) + trailer)).computed
 
 
 def test_a_heics_rotation_box_outranks_its_tag(genuine):

@@ -2,10 +2,10 @@ import pytest
 from photos import opened, picture, resized
 
 from sourceprint.camera.comparison import compare
+from sourceprint.camera.fingerprint.model import Camera
 from sourceprint.camera.identification import identify
-from sourceprint.camera.model import Camera
 from sourceprint.camera.verification import verify
-from sourceprint.images import Picture
+from sourceprint.media.pictures import Picture
 
 
 @pytest.fixture(scope="module")

@@ -6,12 +6,11 @@ import pytest
 from photos import folder_of, opened, picture, resized, saved
 
 from sourceprint.camera.comparison import compare
-from sourceprint.camera.lineup import Lineup
 from sourceprint.camera.verification import verify
-from sourceprint.errors import BadInputError
-from sourceprint.images import Picture
+from sourceprint.core.errors import BadInputError
+from sourceprint.media.pictures import Picture
 from sourceprint.screening.batch import Batch
-from sourceprint.screening.parcel import Parcel
+from sourceprint.screening.packed_question import PackedQuestion
 from sourceprint.screening.question import Question
 from sourceprint.store import Store
 
@@ -53,7 +52,7 @@ def test_a_repeating_pattern_is_discounted(enrolled, phone, kind):
     for probe in (Picture(twin[0]), picture(resized(opened(twin[1]), 600).rotate(90, expand=True))):
         finding = verify(camera, probe)
         assert (finding.verdict, finding.basis) == ("inconclusive", "shared_pattern")
-        assert Lineup(Store()).identify(probe).camera is None
+        assert Question.identify(Store()).ask(probe.data).camera is None
         found = compare(Picture(own[0]), probe)
         assert (found.verdict, found.shared_pattern) == ("inconclusive", True)
 
@@ -79,11 +78,11 @@ def test_what_a_unit_enrolled_later_shares_is_cancelled_everywhere(enrolled, pho
     own, second, third = (phone(seed, "unrepeated") for seed in (1, 2, 3))
     camera = publish(enrolled(own[:8]), enrolled(second[:8], "Ben"))
     assert verify(camera, Picture(own[9])).scope == "device"
-    assert Lineup(Store()).identify(Picture(second[9])).camera == "Ben"
-    assert Lineup(Store()).identify(Picture(third[9])).camera is None
+    assert Question.identify(Store()).ask(second[9]).camera == "Ben"
+    assert Question.identify(Store()).ask(third[9]).camera is None
     Store().share(Store().find("camera", "Ana"))
     for question in (Question.verify(Store(), "Ana"), Question.verify(Store(guest=True), "Ana")):
-        for answer in (question.answer(third[9]), Parcel.of(question).answer(third[9])):
+        for answer in (question.answer(third[9]), PackedQuestion.of(question).answer(third[9])):
             assert answer.basis == "shared_pattern"
             assert "Ben" not in answer.model_dump_json()
 

@@ -2,10 +2,10 @@ import pytest
 from photos import picture, resized
 from PIL import Image
 
-from sourceprint.camera.enrollment import enroll
+from sourceprint.camera.enroll.enrollment import enroll
 from sourceprint.camera.verification import verify
-from sourceprint.errors import BadInputError
-from sourceprint.images import Picture
+from sourceprint.core.errors import BadInputError
+from sourceprint.media.pictures import Picture
 
 
 def test_nikon_twins_are_told_apart_despite_strays(data):

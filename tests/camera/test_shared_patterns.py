@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 from sourceprint.camera.comparison import compare
 from sourceprint.camera.verification import verify
-from sourceprint.images import Picture
+from sourceprint.media.pictures import Picture
 
 
 def watermark(opacity):

@@ -7,8 +7,8 @@ from photos import as_camera_saves, opened, picture, resized, saved
 from PIL import ExifTags, Image
 
 from sourceprint.camera.verification import verify
-from sourceprint.findings import Finding
-from sourceprint.images import Picture
+from sourceprint.core.findings import Finding
+from sourceprint.media.pictures import Picture
 
 TAG = ExifTags.Base
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
-from sourceprint.calibration import Calibration, Rate, Trial, decide
+from sourceprint.core.calibration import Calibration, Rate, Trial, decide
 
 SCORES = st.lists(st.integers(-5, 20), min_size=1, max_size=12)
 

@@ -1,9 +1,8 @@
 import pytest
 from servers import publish
 
-from sourceprint.camera.lineup import Lineup
 from sourceprint.camera.simulation import Sensor
-from sourceprint.images import Picture
+from sourceprint.screening.question import Question
 from sourceprint.store import Store
 
 
@@ -18,7 +17,7 @@ def test_one_corrupt_array_costs_identify_only_its_own_camera(home, references, 
     path.write_bytes(data)
 
     def identified(unit):
-        return Lineup(store).identify(Picture(Sensor(unit).photograph(shot=50)))
+        return Question.identify(store).ask(Sensor(unit).photograph(shot=50))
 
     assert identified(2).camera == "sound"
     found = identified(1)

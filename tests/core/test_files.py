@@ -7,10 +7,10 @@ import pytest
 from fuzz.damage import zipped
 from qr.drawing import encoded, pdf, picture, show
 
-from sourceprint import files
-from sourceprint.errors import BadInputError, TooLargeError
-from sourceprint.images import Picture
-from sourceprint.qr.pages import read_page
+from sourceprint.core.errors import BadInputError, TooLargeError
+from sourceprint.media import files
+from sourceprint.media.pages import read_page
+from sourceprint.media.pictures import Picture
 
 GREY = np.random.default_rng(0).integers(0, 256, (24, 40), np.uint8)
 

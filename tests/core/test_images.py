@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from photos import picture, saved
 from PIL import Image, ImageOps
 
-from sourceprint import files
-from sourceprint.camera.metadata import Shot
-from sourceprint.errors import BadInputError, TooLargeError
-from sourceprint.images import Picture
-from sourceprint.orientation import compose, inverse, orient, orient_points
+from sourceprint.core.errors import BadInputError, TooLargeError
+from sourceprint.media import files
+from sourceprint.media.metadata import Metadata
+from sourceprint.media.orientation import compose, inverse, orient, orient_points
+from sourceprint.media.pictures import Picture
 
 GREY = np.random.default_rng(0).integers(0, 256, (24, 40), np.uint8)
 
@@ -72,7 +72,7 @@ def test_sloppy_exif_leaves_the_pixels_usable(changes):
     for place, value in changes:
         block[place % len(block)] = value
     found = picture(Image.fromarray(GREY), exif=bytes(block))
-    assert Shot.of(found).quality == pytest.approx(90, abs=1)
+    assert Metadata.of(found).quality == pytest.approx(90, abs=1)
     assert found.stored_luma().shape == GREY.shape
 
 
@@ -106,7 +106,7 @@ def test_a_thread_of_a_picture_is_refused():
 
 
 def test_strips_join_up(monkeypatch):
-    monkeypatch.setattr("sourceprint.images._STRIP", 200)
+    monkeypatch.setattr("sourceprint.media.pictures._STRIP", 200)
     assert np.array_equal(picture(Image.fromarray(GREY).convert("RGBA"), "PNG").luma(), GREY)
     blocks = picture(Image.fromarray(GREY.repeat(8, 0).repeat(8, 1)), "PNG")
     assert np.corrcoef(np.ravel(blocks.preview(40).convert("L")), GREY.ravel())[0, 1] > 0.95
@@ -137,7 +137,7 @@ def test_a_jpeg_packed_as_jpeg_xl_is_that_jpeg():
     original = picture(Image.fromarray(GREY), exif=tagged(6))
     packed = Picture(pylibjxl.jpeg_to_jxl(original.data))
     assert np.array_equal(packed.luma(), original.luma())
-    assert (packed.orientation, Shot.of(packed)) == (6, Shot.of(original))
+    assert (packed.orientation, Metadata.of(packed)) == (6, Metadata.of(original))
 
 
 @pytest.mark.parametrize("mode", ["L", "RGB", "RGBA"])
@@ -148,9 +148,9 @@ def test_a_jpeg_xl_gives_its_pixels_and_tags(mode, monkeypatch):
     data = pylibjxl.encode(pixels, lossless=True, exif=exif.tobytes()[6:])
     found = Picture(data)
     assert np.array_equal(found.luma(), GREY)
-    assert (found.header.format, Shot.of(found).model) == ("JXL", "Model 9")
+    assert (found.header.format, Metadata.of(found).model) == ("JXL", "Model 9")
     with pytest.raises(BadInputError, match="cut off"):
         Picture(data[:-200]).luma()
-    monkeypatch.setattr("sourceprint.images.MAX_PIXELS", GREY.size - 1)
+    monkeypatch.setattr("sourceprint.media.pictures.MAX_PIXELS", GREY.size - 1)
     with pytest.raises(TooLargeError):
         Picture(data)

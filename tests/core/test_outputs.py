@@ -3,8 +3,8 @@ import stat
 
 import pytest
 
-from sourceprint import outputs
-from sourceprint.errors import BadInputError, SourceprintError
+from sourceprint.core.errors import BadInputError, SourceprintError
+from sourceprint.media import outputs
 
 
 @pytest.mark.parametrize("target", ["in/a.jpg", "in/clip.mp4", "soft", "hard", "named.html"])

@@ -1,7 +1,7 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from sourceprint.serving.access import Access
+from sourceprint.service.serving.access import Access
 
 
 def _script(view):

@@ -5,8 +5,8 @@ import zipfile
 
 from pages import press, words
 
-from sourceprint.jobs import Jobs, mistakes
-from sourceprint.vgg.enrollment import FEWEST
+from sourceprint.camera.vgg16.enrollment import FEWEST
+from sourceprint.service.jobs import Jobs
 
 
 def photos(amount):
@@ -31,7 +31,6 @@ def test_a_cameras_mistakes_leave_the_form_filled_in(visit):
     app.selectbox[0].set_value("vgg16")
     said = words(press(app, "Enroll the camera"))
     assert f"at least {FEWEST} photos from other cameras" in said and "--" not in said
-    assert mistakes.FEWEST_FOR_VGG16 == FEWEST
     assert not Jobs().all()
     app.file_uploader[1].set_value(photos(FEWEST))
     press(app, "Enroll the camera")

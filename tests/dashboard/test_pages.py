@@ -5,9 +5,9 @@ from pages import press, words
 from report import made_up
 from servers import publish
 
-from sourceprint.errors import SourceprintError
-from sourceprint.jobs import Jobs
-from sourceprint.serving.client import Client
+from sourceprint.core.errors import SourceprintError
+from sourceprint.service.jobs import Jobs
+from sourceprint.service.serving.client import Client
 from sourceprint.store import Store
 
 
@@ -84,7 +84,7 @@ def test_a_file_that_breaks_its_check_does_not_hold_up_the_batch(
     def fail(*_, **__):
         raise SourceprintError("The server has too little memory for this file.")
 
-    monkeypatch.setattr(Client, "verify", fail)
+    monkeypatch.setattr(Client, "ask", fail)
     publish(home, "desk", references(1))
     app = visit("verify")
     app.file_uploader[0].set_value([(name, made_up.photo(), "image/jpeg") for name in "ab"]).run()

@@ -5,10 +5,10 @@ from pages import press, words
 from report import made_up
 from servers import publish
 
-from sourceprint.findings import Candidate, Identification
-from sourceprint.jobs import Jobs, Upload
-from sourceprint.serving.client import Client
-from sourceprint.store import Outcome, Store
+from sourceprint.core.findings import Candidate, Identification
+from sourceprint.service.jobs import Jobs, Upload
+from sourceprint.service.serving.client import Client
+from sourceprint.store import Publication, Store
 
 
 def upload(app, *names):
@@ -40,11 +40,11 @@ def test_a_swap_during_a_batch_is_told_by_version(visit, home, references, monke
     entry = store.activate(publish(home, "desk", references(1), references(1)), 1)
 
     def verify(*_, **__):
-        finding = made_up.case(version=store.named("desk").active).provenance
+        finding = made_up.case(version=store.named("desk").active).stamp
         store.activate(entry, 2)
         return finding
 
-    monkeypatch.setattr(Client, "verify", verify)
+    monkeypatch.setattr(Client, "ask", verify)
     app = upload(visit("verify"), "a.jpg", "b.jpg", "c.jpg")
     assert "Version 2 is now in use, and version 1 checked 1 of these files." in words(app)
     assert list(app.dataframe[0].value["Version"]) == [1, 2, 2]
@@ -65,7 +65,7 @@ def identified(visit, home, references, monkeypatch):
         answer = Identification(
             camera=None, reasons=("The sentence.",), candidates=candidates, finding=None, sha256=""
         )
-        monkeypatch.setattr(Client, "identify", lambda *_: answer)
+        monkeypatch.setattr(Client, "ask", lambda *_: answer)
         return upload(visit("identify"), "a.jpg")
 
     return search
@@ -93,7 +93,7 @@ def finished_job(*remarks, objection=None):
     version = store.publish(made_up.card(remarks=remarks), {}, activate=not objection).version
     folder = jobs.folder_of(jobs.enroll_camera("desk", [Upload("1.jpg", b"x")]))
     where = {"name": "desk", "method": "fingerprint", "version": version}
-    folder.add_outcome(Outcome(**where, predecessor=before, objection=objection))
+    folder.add_outcome(Publication(**where, predecessor=before, objection=objection))
     folder.end("")
 
 

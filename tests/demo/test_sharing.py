@@ -2,8 +2,8 @@ import pytest
 from report import made_up
 from servers import publish
 
+from sourceprint.core.errors import BadInputError
 from sourceprint.demo import guard, tour
-from sourceprint.errors import BadInputError
 from sourceprint.store import Store
 
 

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from networks import shots
 from sklearn.metrics import roc_auc_score, roc_curve
 
+from sourceprint.camera.evaluation import summary
+from sourceprint.camera.evaluation.study import Pairing, of_folder
 from sourceprint.camera.simulation import Sensor
-from sourceprint.evaluation import summary
-from sourceprint.evaluation.study import Question, of_folder
-from sourceprint.progress import silent
+from sourceprint.core.progress import silent
 
 
 def table(path, separator=","):
@@ -70,7 +70,7 @@ def test_a_probe_that_copies_a_reference_is_not_a_trial(tmp_path):
     (tmp_path / "too long").symlink_to("n" * 300)
     found = of_folder(tmp_path, resplit=False, seed=0, progress=silent)
     assert any("too long: it is not a camera" in each for each in found.faults)
-    assert {each.probe for each in found.questions} == {"1/Probe/02.jpg", "2/Probe/02.jpg"}
+    assert {each.probe for each in found.pairings} == {"1/Probe/02.jpg", "2/Probe/02.jpg"}
     assert sum("copy of a reference" in each for each in found.faults) == 4
 
 
@@ -81,7 +81,7 @@ scores = st.lists(st.integers(-5, 5), min_size=1, max_size=30)
 def test_the_measures_agree_with_scikit_learn(genuine, other, fpr):
     truth, values = [True] * len(genuine) + [False] * len(other), genuine + other
     roc = summary.roc(
-        (Question(str(index), "", "A", answer), score)
+        (Pairing(str(index), "", "A", answer), score)
         for index, (answer, score) in enumerate(zip(truth, values, strict=True))
     )
     assert math.isclose(roc.auc, roc_auc_score(truth, values), abs_tol=1e-12)

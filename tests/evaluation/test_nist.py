@@ -6,8 +6,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from sourceprint.errors import BadInputError
-from sourceprint.evaluation import nist
+from sourceprint.camera.evaluation import nist
+from sourceprint.core.errors import BadInputError
 
 ROWS = [
     ["TaskID", "ProbeFileID", "ProbeFileName", "ProbeWidth", "TrainCamID"],
@@ -94,7 +94,7 @@ def study_with(folder, **more_rows):
 def test_a_camera_is_the_same_in_any_case(tmp_path):
     found = study_with(tmp_path)
     assert {name: len(paths) for name, paths in found.references.items()} == {"Cam-A": 2, "B": 1}
-    assert [(each.probe, each.camera, each.genuine) for each in found.questions] == [
+    assert [(each.probe, each.camera, each.genuine) for each in found.pairings] == [
         ("1", "Cam-A", True),
         ("1", "B", False),
         ("2", "Cam-A", False),

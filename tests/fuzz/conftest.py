@@ -6,7 +6,7 @@ For a longer run, which also fails a slow answer: `pytest tests/fuzz --hypothesi
 import pytest
 from hypothesis import HealthCheck, settings
 
-from sourceprint import images
+from sourceprint.media import pictures
 
 settings.register_profile(
     "long",
@@ -22,5 +22,5 @@ settings.register_profile(
 def few_pixels():
     """A changed header often claims a picture that is legal, and slow to fill."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(images, "MAX_PIXELS", 4_000_000)
+        patch.setattr(pictures, "MAX_PIXELS", 4_000_000)
         yield

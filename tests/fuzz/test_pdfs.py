@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from qr.drawing import pdf, picture, show, stream
 
-from sourceprint.errors import BadInputError
+from sourceprint.core.errors import BadInputError
 from sourceprint.qr.extraction import extract
 
 GREY = np.random.default_rng(0).integers(0, 256, (20, 24), np.uint8)
@@ -41,7 +41,7 @@ def numbers(count):
 @pytest.fixture(scope="module", autouse=True)
 def small_renderings():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("sourceprint.qr.pdf._MAX_RENDERED", 200)
+        patch.setattr("sourceprint.media.pdf._MAX_RENDERED", 200)
         yield
 
 

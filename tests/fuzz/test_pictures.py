@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from photos import saved
 from PIL import ExifTags, Image
 
-from sourceprint.camera.metadata import Shot
-from sourceprint.errors import BadInputError
-from sourceprint.images import Picture
-from sourceprint.qr.pages import pages
+from sourceprint.core.errors import BadInputError
+from sourceprint.media.metadata import Metadata
+from sourceprint.media.pages import pages
+from sourceprint.media.pictures import Picture
 from sourceprint.report import cases
 
 TAG = ExifTags.Base
@@ -45,7 +45,7 @@ FILES = {
 
 def read_as_a_photo(data):
     picture = Picture(data)
-    Shot.of(picture).model_dump_json()
+    Metadata.of(picture).model_dump_json()
     "".join(cases._private(picture).values()).encode()
     assert picture.stored_luma().shape[::-1] == picture.stored_size
     assert picture.rgb().shape == (*picture.size[::-1], 3)
@@ -74,9 +74,9 @@ def test_a_damaged_picture_is_read_or_refused(kind, chance):
 def test_a_damaged_heic_is_read_or_refused(data, chance):
     whole = (data / "formats/heic/arrow.heic").read_bytes()
     with suppress(BadInputError), pytest.MonkeyPatch.context() as patch:
-        patch.setattr("sourceprint.images.MAX_PIXELS", 20_000_000)
+        patch.setattr("sourceprint.media.pictures.MAX_PIXELS", 20_000_000)
         picture = Picture(chance.draw(damaged(whole[:5000])) + whole[5000:])
-        Shot.of(picture).model_dump_json()
+        Metadata.of(picture).model_dump_json()
         assert min(picture.size) > 0
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from qr.drawing import blank, encoded
 from sourceprint.handlers import engine
 
-from sourceprint.serving.access import Access
+from sourceprint.service.serving.access import Access
 
 PICTURE = encoded(blank(16, 16))
 TEXTS = st.binary(max_size=8) | st.sampled_from(

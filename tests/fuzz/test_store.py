@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from servers import publish
 
-from sourceprint.errors import DamagedArchiveError, SourceprintError
+from sourceprint.core.errors import DamagedArchiveError, SourceprintError
 from sourceprint.store import Store, archive
 
 

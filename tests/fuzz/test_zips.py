@@ -8,8 +8,8 @@ from fuzz.damage import damaged, zipped
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sourceprint.errors import BadInputError
-from sourceprint.jobs.uploads import Upload, lay_out
+from sourceprint.core.errors import BadInputError
+from sourceprint.service.jobs.uploads import Upload, lay_out
 
 MEMBERS = {"laser/1.png": b"one" * 30, "ink/é.png": b"two" * 30}
 NAMES = st.lists(st.sampled_from(["a", "a.b", "A", "..", ".", "", "é" * 130, "a (2)"]), max_size=4)

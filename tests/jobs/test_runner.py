@@ -5,11 +5,11 @@ import psutil
 import pytest
 from servers import eventually
 
-from sourceprint.jobs import Jobs, Upload
-from sourceprint.jobs.folder import VARIABLE
-from sourceprint.jobs.runner import Runner
-from sourceprint.progress import shown
+from sourceprint.service.jobs import Jobs, Upload
+from sourceprint.service.jobs.folder import VARIABLE
+from sourceprint.service.jobs.runner import Runner
 from sourceprint.store import Store
+from sourceprint.terminal.progress_bars import shown
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sourceprint.errors import BadInputError, SourceprintError, TooLargeError
-from sourceprint.jobs import Jobs, Upload, uploads
+from sourceprint.core.errors import BadInputError, SourceprintError, TooLargeError
+from sourceprint.service.jobs import Jobs, Upload, uploads
 
 
 def zipped(name, *paths):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from sourceprint.networks import device
+from sourceprint.core.networks import device
 from sourceprint.printer import fitting
 from sourceprint.printer.details import Architecture
 from sourceprint.printer.network import Frozen, PSINet

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sourceprint.errors import BadInputError
+from sourceprint.core.errors import BadInputError
 from sourceprint.printer import confounds, scans, simulation, splitting
 from sourceprint.printer.details import Architecture
 from sourceprint.printer.identification import identify

@@ -21,10 +21,10 @@ from qr.drawing import (
     tiff,
 )
 
-from sourceprint.errors import TooLargeError
+from sourceprint.core.errors import TooLargeError
+from sourceprint.media.pages import Page
 from sourceprint.qr import morphology, search
 from sourceprint.qr.extraction import codes_on, crops, extract
-from sourceprint.qr.pages import Page
 
 CORNERS = placed((240, 200), 203, 20)
 

@@ -18,10 +18,10 @@ from qr.drawing import (
     vector,
 )
 
-from sourceprint.errors import BadInputError, TooLargeError
-from sourceprint.qr import pages as reading
+from sourceprint.core.errors import BadInputError, TooLargeError
+from sourceprint.media import pages as reading
+from sourceprint.media.pages import count_pages, pages, read_page
 from sourceprint.qr.extraction import codes_on, extract, rectify
-from sourceprint.qr.pages import count_pages, pages, read_page
 
 NOISE = np.random.default_rng(0).integers(0, 256, (400, 480), np.uint8)
 FULL = show(0, 115.2, 96)

@@ -2,7 +2,7 @@ import pytest
 from qr.drawing import blank, scan_of, tiff
 from sourceprint.handlers.exchange import Request
 
-from sourceprint.errors import BadInputError
+from sourceprint.core.errors import BadInputError
 from sourceprint.printer import wording
 from sourceprint.printer.identification import by_page
 from sourceprint.printer.results import PrinterFinding

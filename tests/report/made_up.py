@@ -4,10 +4,10 @@ import io
 
 from PIL import ExifTags, Image
 
-from sourceprint.calibration import Calibration, Trial
-from sourceprint.findings import Finding, Patch
-from sourceprint.images import Picture
-from sourceprint.models import Card, Source
+from sourceprint.core.calibration import Calibration, Trial
+from sourceprint.core.findings import Finding, Patch
+from sourceprint.core.models import Card, Source
+from sourceprint.media.pictures import Picture
 from sourceprint.report import cases
 
 MARKUP = "<img src=x onerror=alert(1)> [link](https://example.org) **bold**"
@@ -52,13 +52,14 @@ def photo():
 def case(file="photo.jpg", basis="fingerprint_found", **changes):
     picture = Picture(photo())
     fields = {
-        **dict(card().provenance(picture.sha256)),
+        **dict(card().stamp(picture.sha256)),
         "verdict": VERDICTS.get(basis, "inconclusive"),
         "reasons": ("The quotable sentence.", "A reason."),
         "score": 35.0,
         "threshold": 6.0,
         "roc": CALIBRATION.roc("originals"),
         "expected_score": 50.0,
+        "coverage": 0.9,
         "size": picture.size,
         "patches": PATCHES,
     }

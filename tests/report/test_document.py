@@ -12,7 +12,7 @@ from PIL import ExifTags, Image
 from report import made_up
 
 from sourceprint import __version__
-from sourceprint.findings import Box, Placement
+from sourceprint.core.findings import Box, Placement
 from sourceprint.report import document, table
 from sourceprint.report.cases import Case
 
@@ -44,7 +44,7 @@ def test_it_holds_all_that_a_lawyer_needs_and_fetches_nothing():
     report = Report([case])
     for wanted in (
         "The quotable sentence.",
-        case.provenance.sha256,
+        case.stamp.sha256,
         "desk, version 3",
         f"Sourceprint {__version__}",
         "ab" * 32,

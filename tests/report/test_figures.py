@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from report import made_up
 
-from sourceprint import findings
-from sourceprint.calibration import Rate
-from sourceprint.models import METHODS
+from sourceprint.core import findings
+from sourceprint.core.calibration import Rate
+from sourceprint.core.models import METHODS
 from sourceprint.printer import results
 from sourceprint.report import figures, wording
 from sourceprint.report.layout import RateAxis, ScoreAxis
@@ -20,15 +20,15 @@ def test_every_method_and_basis_has_words_of_its_own():
     assert LOOKS.keys() == METHODS.keys()
     for outcomes, basis in ((wording.BASES, findings.Basis), (wording.CODE_BASES, results.Basis)):
         assert set(outcomes) == set(get_args(basis))
-        assert len({outcome.summary for outcome in outcomes.values()}) == len(outcomes)
+        assert len({heading.summary for heading in outcomes.values()}) == len(outcomes)
 
 
 @pytest.mark.parametrize("basis", get_args(findings.Basis))
 def test_the_heading_never_says_more_than_the_verdict(basis):
     [exhibit] = made_up.case(basis=basis).exhibits
-    assert exhibit.outcome.verdict.lower() == exhibit.provenance.verdict
-    if exhibit.provenance.verdict == "inconclusive":
-        assert exhibit.outcome.tone in ("neutral", "caution")
+    assert exhibit.heading.verdict.lower() == exhibit.stamp.verdict
+    if exhibit.stamp.verdict == "inconclusive":
+        assert exhibit.heading.tone in ("neutral", "caution")
 
 
 def test_a_reference_shows_no_score_or_heatmap_that_could_pass_for_a_match():
@@ -39,7 +39,7 @@ def test_a_reference_shows_no_score_or_heatmap_that_could_pass_for_a_match():
 def test_a_foreign_region_changes_the_heading_and_is_outlined():
     region = findings.Box(x=0, y=100, width=100, height=100)
     [exhibit] = made_up.case(foreign_regions=[region]).exhibits
-    assert (exhibit.outcome.verdict, exhibit.outcome.tone) == ("Partial match", "caution")
+    assert (exhibit.heading.verdict, exhibit.heading.tone) == ("Partial match", "caution")
     [outline] = figures.heatmap(exhibit, 0.5).select_traces({"name": "outline"})
     assert set(zip(outline.x[:4], outline.y[:4], strict=True)) == {
         (x, y) for x in (0, 100) for y in (100, 200)

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from photos import folder_of
 
-from sourceprint.camera.enrollment import enroll
+from sourceprint.camera.enroll.enrollment import enroll
 from sourceprint.camera.simulation import Sensor
 from sourceprint.store import Store
 

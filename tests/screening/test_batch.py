@@ -6,7 +6,9 @@ from photos import folder_of, saved
 from PIL import Image
 from report import made_up
 
-from sourceprint import files, models, parallel
+from sourceprint import Failure
+from sourceprint.core import models, parallel
+from sourceprint.media import files
 from sourceprint.report import document, table
 from sourceprint.report.cases import Case
 from sourceprint.screening import meter
@@ -45,20 +47,20 @@ def test_tables_state_the_same_figures():
 
 def test_a_method_with_no_modelled_rate_borrows_none(store, archive):
     batch, answers = finished(Question.verify(store, "Ana"), [archive / "00.jpg"])
-    batch.tally.add(made_up.card().provenance(answers[0].sha256))  # as a claimed printer is
+    batch.tally.add(made_up.card().stamp(answers[0].sha256))  # as a claimed printer is
     assert batch.tally.false_matches is None
     assert "2 comparisons made. False matches to expect: unknown" in batch.tally.statement
 
 
 def test_a_fault_on_one_file_is_that_files_error(store, archive, shots, monkeypatch):
-    def verify(camera, picture, real=models.verify):
+    def verify(camera, picture, deadline, real=models.verify):
         if picture.data == shots[1]:
             raise MemoryError
         return real(camera, picture)
 
     monkeypatch.setattr(models, "verify", verify)
     _, answers = finished(Question.verify(store, "Ana"), sorted(archive.iterdir())[:3])
-    assert answers[1] == "Sourceprint failed on this file (MemoryError)."
+    assert answers[1] == Failure(error="Sourceprint failed on this file (MemoryError).")
     assert answers[2].verdict == "match"
 
 

@@ -12,8 +12,8 @@ import pytest
 from commands import sourceprint
 from distributed import Security
 
-from sourceprint import programs
-from sourceprint.errors import SourceprintError
+from sourceprint.core import programs
+from sourceprint.core.errors import SourceprintError
 from sourceprint.screening.batch import Batch
 from sourceprint.screening.question import Question
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 import pytest
 from commands import sourceprint
 
-from sourceprint import programs
+from sourceprint.core import programs
 
 # The command, in which a check of the file "stuck" never ends.
 STUCK = """

@@ -4,7 +4,7 @@ import stat
 
 import pytest
 
-from sourceprint.errors import BadInputError
+from sourceprint.core.errors import BadInputError
 from sourceprint.screening.batch import Batch
 from sourceprint.screening.question import Question
 

@@ -4,9 +4,9 @@ import pytest
 from commands import sourceprint
 from servers import sign_in_file
 
-from sourceprint.errors import BadInputError, SourceprintError
-from sourceprint.serving.access import VARIABLE, Access
-from sourceprint.serving.settings import Settings, SignIn
+from sourceprint.core.errors import BadInputError, SourceprintError
+from sourceprint.service.serving.access import VARIABLE, Access
+from sourceprint.service.serving.settings import Settings, SignIn
 
 NEWSROOM = Access(mode="sign_in", allowed=("*@desk.example",), operators=("Kim@ops.example",))
 

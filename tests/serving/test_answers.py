@@ -13,11 +13,17 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from sourceprint.camera.simulation import Sensor
-from sourceprint.errors import BadInputError, DamagedArchiveError, UnknownModelError
-from sourceprint.jobs import Jobs, Upload
+from sourceprint.core.errors import BadInputError, DamagedArchiveError, UnknownModelError
 from sourceprint.printer import simulation
-from sourceprint.serving.client import Client, ServerBusyError, ServerStoppedError, direct_session
-from sourceprint.serving.protocol import ENGINE, QUEUE
+from sourceprint.screening.tasks import COMPARE, EXTRACT, IDENTIFY, PRINTER, VERIFY
+from sourceprint.service.jobs import Jobs, Upload
+from sourceprint.service.serving.client import (
+    Client,
+    ServerBusyError,
+    ServerStoppedError,
+    direct_session,
+)
+from sourceprint.service.serving.protocol import ENGINE, QUEUE
 from sourceprint.store import Store
 
 
@@ -32,20 +38,22 @@ def test_the_handler_and_the_command_line_agree(server, photo, tmp_path):
     second.write_bytes(Sensor(1).photograph(shot=101))
     segno.make_qr("Zoë <b>").save(label, scale=8)
 
-    finding = client.verify("desk", photo)
+    finding = client.ask(VERIFY, photo, model="desk")
     assert (finding.verdict, finding.version) == ("match", 1)
     assert results("camera", "verify", "desk", first, home=home) == [as_printed(finding, first)]
-    assert client.verify("Renée’s <phone>", photo, method="fingerprint").verdict != "match"
+    assert (
+        client.ask(VERIFY, photo, model="Renée’s <phone>", method="fingerprint").verdict != "match"
+    )
 
-    found = client.identify(photo)
+    found = client.ask(IDENTIFY, photo)
     assert found.camera == "desk"
     assert results("camera", "identify", first, home=home) == [as_printed(found, first)]
 
-    comparison = client.compare(photo, second.read_bytes()).model_dump(mode="json")
+    comparison = client.ask(COMPARE, photo, second.read_bytes()).model_dump(mode="json")
     [printed] = results("camera", "compare", first, second, home=home)
     assert {key: printed[key] for key in comparison} == comparison
 
-    extraction = client.extract(label.read_bytes())
+    extraction = client.ask(EXTRACT, label.read_bytes())
     assert [code.payload for code in extraction.codes] == ["Zoë <b>"]
     assert results("qr", "extract", label, home=home) == [as_printed(extraction, label)]
 
@@ -58,7 +66,9 @@ def test_they_agree_on_a_printer_too(server, tmp_path):
     Store(server.home).publish(model.card, model.arrays)
     claimed, label = simulation.SMALL_SET[0], tmp_path / "label.pdf"
     label.write_bytes(simulation.scan(claimed, format="pdf"))
-    finding = server.client.identify_printer("office", label.read_bytes(), claimed=claimed, page=1)
+    finding = server.client.ask(
+        PRINTER, label.read_bytes(), model="office", claimed=claimed, page=1
+    )
     assert finding.codes[0].blocks and finding.codes[0].claim.printer == claimed
     printed = results(
         "printer", "identify", "office", label, "--claimed", claimed, home=server.home
@@ -71,7 +81,7 @@ def test_the_server_runs_a_job_and_serves_what_it_publishes(server, references, 
     uploads = [Upload(path.name, path.read_bytes()) for path in references(1).iterdir()]
     job = jobs.enroll_camera("trained", uploads)
     eventually(lambda: jobs.get(job.id).ended, 240)
-    assert server.client.verify("trained", photo).verdict == "match"
+    assert server.client.ask(VERIFY, photo, model="trained").verdict == "match"
     eventually(lambda: server.default_version("trained") == 1)
     store.remove(store.named("trained"))
     assert uploads[0].data not in [path.read_bytes() for path in jobs.folder.rglob("*.*")]
@@ -82,19 +92,19 @@ def test_a_file_arrives_byte_for_byte_and_is_not_kept(server, tail):
     picture = io.BytesIO()
     segno.make_qr("a").save(picture, kind="png", scale=4)
     data = picture.getvalue() + tail
-    assert server.client.extract(data).sha256 == hashlib.sha256(data).hexdigest()
+    assert server.client.ask(EXTRACT, data).sha256 == hashlib.sha256(data).hexdigest()
     assert list(server.runtime.uploads.iterdir()) == []
 
 
 def test_refusals_come_back_as_the_librarys_errors(server, photo, home):
     with pytest.raises(BadInputError, match="cut off or damaged"):
-        server.client.verify("desk", photo[: len(photo) // 2])
+        server.client.ask(VERIFY, photo[: len(photo) // 2], model="desk")
     with pytest.raises(UnknownModelError, match="no camera model named “nobody”"):
-        server.client.verify("nobody", photo)
+        server.client.ask(VERIFY, photo, model="nobody")
     with pytest.raises(UnknownModelError, match="with the method other"):
-        server.client.verify("desk", photo, method="other")
+        server.client.ask(VERIFY, photo, model="desk", method="other")
     with pytest.raises(ServerStoppedError, match="not running"):
-        Client(home).verify("desk", photo)
+        Client(home).ask(VERIFY, photo, model="desk")
 
 
 @pytest.mark.parametrize(
@@ -120,8 +130,8 @@ def test_a_guest_is_answered_from_shared_models_alone(server, photo):
     store.share(store.named("Renée’s <phone>"))
     guest = Client(server.home, guest=True)
     with pytest.raises(UnknownModelError, match=r"known: Renée’s <phone>\)"):
-        guest.verify("desk", photo)
-    assert "desk" not in guest.identify(photo).model_dump_json()
+        guest.ask(VERIFY, photo, model="desk")
+    assert "desk" not in guest.ask(IDENTIFY, photo).model_dump_json()
 
 
 def test_a_damaged_archive_is_reported_and_the_rest_still_serve(
@@ -134,8 +144,8 @@ def test_a_damaged_archive_is_reported_and_the_rest_still_serve(
     (tmp_path / "a.jpg").write_bytes(photo)
     try:
         with pytest.raises(DamagedArchiveError, match=r"torn-v1\.mar is damaged"):
-            server.client.verify("torn", photo)
-        found = server.client.identify(photo)
+            server.client.ask(VERIFY, photo, model="torn")
+        found = server.client.ask(IDENTIFY, photo)
         assert found.camera == "desk"
         assert "torn-v1.mar is damaged" in " ".join(found.reasons)
         printed = results("camera", "identify", tmp_path / "a.jpg", home=server.home)
@@ -147,7 +157,7 @@ def test_a_damaged_archive_is_reported_and_the_rest_still_serve(
 def test_each_of_a_crowd_is_answered_or_told_to_wait(server, photo):
     def ask(_):
         try:
-            return Client(server.home, patience=0).verify("desk", photo).verdict
+            return Client(server.home, patience=0).ask(VERIFY, photo, model="desk").verdict
         except ServerBusyError:
             return "wait"
 
@@ -157,7 +167,7 @@ def test_each_of_a_crowd_is_answered_or_told_to_wait(server, photo):
         try:
             asked = [pool.submit(ask, each) for each in range(QUEUE + 4)]
             eventually(lambda: sum(each.done() for each in asked) >= 3)
-            patient = pool.submit(server.client.verify, "desk", photo)
+            patient = pool.submit(server.client.ask, VERIFY, photo, model="desk")
         finally:
             worker.resume()
     assert {each.result() for each in asked} == {"match", "wait"}
@@ -167,7 +177,7 @@ def test_each_of_a_crowd_is_answered_or_told_to_wait(server, photo):
 def test_keys_are_needed_and_their_expiry_goes_unnoticed(server, photo):
     first, expiry = server.runtime.key("inference"), server.runtime.expiry("inference")
     while time.time() < expiry + 0.2:
-        assert server.client.verify("desk", photo).verdict == "match"
+        assert server.client.ask(VERIFY, photo, model="desk").verdict == "match"
     addresses = server.runtime.server()
     with direct_session() as session:
         stale = {"Authorization": f"Bearer {first}"}
@@ -177,7 +187,7 @@ def test_keys_are_needed_and_their_expiry_goes_unnoticed(server, photo):
 
 def test_nothing_listens_or_calls_beyond_loopback(server, proxy, photo, monkeypatch):
     monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{proxy.getsockname()[1]}")
-    server.client.verify("desk", photo)
+    server.client.ask(VERIFY, photo, model="desk")
     stream = f"ws://127.0.0.1:{server.port}/_stcore/stream"
     with pytest.raises(InvalidStatus):
         connect(stream, origin="http://elsewhere.invalid", proxy=None)

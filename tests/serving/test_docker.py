@@ -10,9 +10,9 @@ from commands import sourceprint
 from servers import free_port, serving, sign_in_file
 from streamlit.web.server.starlette.starlette_app_utils import create_signed_value
 
-from sourceprint.serving.access import VARIABLE, Access
-from sourceprint.serving.client import direct_session
-from sourceprint.serving.sign_ins import SignIns
+from sourceprint.service.serving.access import VARIABLE, Access
+from sourceprint.service.serving.client import direct_session
+from sourceprint.service.serving.sign_ins import SignIns
 
 ROOT = Path(__file__).parents[2]
 DOCKERFILE = (ROOT / "docker" / "Dockerfile").read_text()

@@ -4,10 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from servers import eventually, publish, serving
 
-from sourceprint.jobs import Jobs, Upload
-from sourceprint.serving import dashboard
-from sourceprint.serving.client import ServerStoppedError
-from sourceprint.serving.protocol import ENGINE
+from sourceprint.screening.tasks import VERIFY
+from sourceprint.service.jobs import Jobs, Upload
+from sourceprint.service.serving import dashboard
+from sourceprint.service.serving.client import ServerStoppedError
+from sourceprint.service.serving.protocol import ENGINE
 from sourceprint.store import Store
 
 
@@ -24,7 +25,7 @@ def test_a_request_outlives_its_worker(server, photo):
     worker.suspend()
     with ThreadPoolExecutor(2) as pool:
         try:
-            asked = [pool.submit(server.client.verify, "desk", photo) for _ in range(2)]
+            asked = [pool.submit(server.client.ask, VERIFY, photo, model="desk") for _ in range(2)]
             eventually(queued)  # so the worker holds the other
         finally:
             worker.kill()
@@ -35,7 +36,7 @@ def test_torchserve_and_the_dashboard_come_back_by_themselves(server, photo):
     old = [server.program(word) for word in ("ModelServer", "model_service_worker", "app.py")]
     old[0].kill()
     old[2].kill()
-    assert server.client.verify("desk", photo).verdict == "match"
+    assert server.client.ask(VERIFY, photo, model="desk").verdict == "match"
     eventually(lambda: server.default_version("desk") == 1 and dashboard.answers(server.url))
     assert not alive(old)
     assert "TorchServe stopped answering, and is being restarted" in server.output()
@@ -58,12 +59,12 @@ def test_a_crash_is_cleared_up_and_a_stop_leaves_nothing(server, home, reference
         job = jobs.enroll_camera("late", [Upload("a.jpg", photo)])
         (crashed.runtime.uploads / "left").write_bytes(photo)
         with pytest.raises(ServerStoppedError):
-            crashed.client.verify("field", photo)
+            crashed.client.ask(VERIFY, photo, model="field")
 
         with serving(home, port=crashed.port) as restarted:
             assert not alive(orphans)
             assert "The server stopped" in jobs.get(job.id).error
-            assert restarted.client.verify("field", photo).version == 1
+            assert restarted.client.ask(VERIFY, photo, model="field").version == 1
             assert restarted.default_version("field") == 1
             assert photo not in [each.read_bytes() for each in home.rglob("*") if each.is_file()]
             children = restarted.descendants()

@@ -1,7 +1,10 @@
 import shutil
+from contextlib import suppress
 
+from requests import ReadTimeout
 from servers import eventually, publish
 
+from sourceprint.screening.tasks import IDENTIFY, VERIFY
 from sourceprint.store import Store
 
 
@@ -9,7 +12,11 @@ def test_after_a_restore_a_used_name_answers_for_its_new_camera(
     server, references, photo, tmp_path
 ):
     def direct():
-        return server.call("inference", "POST", "/predictions/cam", data=photo).json()
+        with suppress(ReadTimeout):  # TorchServe drops the queue of a model that it unregisters
+            return server.call(
+                "inference", "POST", "/predictions/cam", data=photo, timeout=10
+            ).json()
+        return {}
 
     def put_back(backup):
         shutil.copytree(backup, store.folder, dirs_exist_ok=True)
@@ -21,20 +28,22 @@ def test_after_a_restore_a_used_name_answers_for_its_new_camera(
     before = shutil.copytree(store.folder, tmp_path / "before")
     publish(server.home, "cam", references(1))
     first = shutil.copytree(store.folder, tmp_path / "first")
-    assert server.client.verify("cam", photo).verdict == "match"
+    assert server.client.ask(VERIFY, photo, model="cam").verdict == "match"
 
     put_back(before)
     entry = publish(server.home, "cam", references(2))
-    finding = server.client.verify("cam", photo)
+    finding = server.client.ask(VERIFY, photo, model="cam")
     assert (finding.version, finding.verdict) == (1, "mismatch")
-    matched = [c.camera for c in server.client.identify(photo).candidates if c.verdict == "match"]
+    matched = [
+        c.camera for c in server.client.ask(IDENTIFY, photo).candidates if c.verdict == "match"
+    ]
     assert "desk" in matched and "cam" not in matched
 
     # Workers of its own run on a copy that TorchServe has unpacked.
     eventually(lambda: server.default_version("cam") == entry.active)
     workers = {"min_worker": 1, "synchronous": "true"}
     eventually(lambda: server.call("management", "PUT", "/models/cam", params=workers).ok)
-    assert direct()["verdict"] == "mismatch"
+    assert eventually(direct)["verdict"] == "mismatch"
     put_back(first)
     eventually(lambda: direct().get("verdict") == "match")
 

@@ -1,7 +1,7 @@
 import signal
 import weakref
 
-from sourceprint.serving import supervisor
+from sourceprint.service.serving import supervisor
 
 
 def test_a_signal_that_lands_in_a_finalizer_still_stops_the_server(monkeypatch):

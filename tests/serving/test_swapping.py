@@ -5,9 +5,10 @@ import pytest
 from servers import eventually, publish
 
 from sourceprint.camera.verification import verify
-from sourceprint.errors import UnknownModelError
-from sourceprint.findings import Finding
-from sourceprint.images import Picture
+from sourceprint.core.errors import UnknownModelError
+from sourceprint.core.findings import Finding
+from sourceprint.media.pictures import Picture
+from sourceprint.screening.tasks import VERIFY
 from sourceprint.store import Store
 
 
@@ -41,7 +42,7 @@ def test_swaps_under_load_lose_nothing_and_mix_nothing(server, store, entry, pho
 
     def keep_asking():
         while not stop.is_set():
-            answers.append(server.client.verify("swap", photo))
+            answers.append(server.client.ask(VERIFY, photo, model="swap"))
 
     def answered_by(version):
         eventually(lambda: store.named("swap").active == version)
@@ -74,11 +75,11 @@ def test_an_api_delete_only_deactivates_and_registering_undoes_it(server, store,
     eventually(lambda: store.named("swap").active is None)
     assert store.named("swap").versions == entry.versions
     with pytest.raises(UnknownModelError):
-        server.client.verify("swap", photo)
+        server.client.ask(VERIFY, photo, model="swap")
     old = entry.versions[0]
     manage(server, "POST", "/models", url=entry.file_name(old))
     eventually(lambda: store.named("swap").active == old)
-    assert server.client.verify("swap", photo).verdict == "match"
+    assert server.client.ask(VERIFY, photo, model="swap").verdict == "match"
 
 
 @pytest.mark.parametrize("file_name", ["delivery.mar", "swap-v{}.mar"])
@@ -94,7 +95,7 @@ def test_an_archive_from_elsewhere_can_be_copied_in_and_made_the_default(
     manage(server, "POST", "/models", url=file_name)
     manage(server, "PUT", f"/models/swap/{version}/set-default")
     eventually(lambda: store.named("swap").active == version)
-    finding = server.client.verify("swap", photo)
+    finding = server.client.ask(VERIFY, photo, model="swap")
     assert (finding.version, finding.verdict) == (version, "match")
     assert not (store.folder / "delivery.mar").exists()
     for default in (entry.active, version):
@@ -114,7 +115,7 @@ def test_a_model_with_its_own_workers_answers_directly_through_a_swap(server, st
         )
 
     manage(server, "PUT", "/models/swap", min_worker=1, synchronous="true")
-    assert direct() == server.client.verify("swap", photo)
+    assert direct() == server.client.ask(VERIFY, photo, model="swap")
     old = store.roll_back(entry).active
     eventually(lambda: direct().version == old)
     assert direct().verdict == "match"

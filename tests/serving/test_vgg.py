@@ -2,7 +2,8 @@ import pytest
 from commands import results, sourceprint
 from networks import shot, shots
 
-from sourceprint.errors import DamagedArchiveError
+from sourceprint.core.errors import DamagedArchiveError
+from sourceprint.screening.tasks import VERIFY
 
 
 def test_a_network_goes_from_photos_through_its_archive_to_the_handler(
@@ -21,9 +22,12 @@ def test_a_network_goes_from_photos_through_its_archive_to_the_handler(
     imported = sourceprint("models", "import", archive, home=server.home)
     assert "sourceprint models weights" in imported.stdout
     with pytest.raises(DamagedArchiveError, match="weights are missing"):
-        server.client.verify("net", probe.read_bytes())
+        server.client.ask(VERIFY, probe.read_bytes(), model="net")
     sourceprint("models", "weights", vgg_weights, home=server.home)
-    finding = server.client.verify("net", probe.read_bytes())
+    finding = server.client.ask(VERIFY, probe.read_bytes(), model="net")
     assert {"file": str(probe), **finding.model_dump(mode="json")} == printed
-    assert server.client.verify("net", shot(2, 100, "soft")).basis == "unlike_the_references"
+    assert (
+        server.client.ask(VERIFY, shot(2, 100, "soft"), model="net").basis
+        == "unlike_the_references"
+    )
     sourceprint("models", "remove", "net", "--yes", home=server.home)

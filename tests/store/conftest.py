@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from sourceprint import models
-from sourceprint.calibration import Calibration
+from sourceprint.core import models
+from sourceprint.core.calibration import Calibration
 from sourceprint.store import Store
 
 
@@ -21,7 +21,9 @@ class Toy(models.Model):
 def toy(monkeypatch):
     """`toy(strength, name)` makes a model, of a method that exists during the test."""
     monkeypatch.setattr(models, "Toy", Toy, raising=False)
-    monkeypatch.setitem(models.METHODS, "toy", models.Method("camera", "sourceprint.models:Toy"))
+    monkeypatch.setitem(
+        models.METHODS, "toy", models.Method("camera", "sourceprint.core.models:Toy")
+    )
 
     def make(strength=1, name="desk"):
         card = models.Card(

@@ -9,8 +9,8 @@ import pytest
 from commands import ORDINARY_USER, in_shell, results, sourceprint
 from servers import publish
 
-from sourceprint import programs
 from sourceprint.camera.simulation import Sensor
+from sourceprint.core import programs
 from sourceprint.store import Store
 
 # Publishes a copy of "desk", and is killed just after the given step puts version 2 in place.

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import safetensors.numpy
 
-from sourceprint.errors import DamagedArchiveError, SourceprintError, TooLargeError
+from sourceprint.core.errors import DamagedArchiveError, SourceprintError, TooLargeError
 from sourceprint.store import Store, archive
 
 

@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sourceprint.errors import (
+from sourceprint.core.errors import (
     BadInputError,
     DamagedArchiveError,
     ReplacedArchiveError,
     SourceprintError,
     UnknownModelError,
 )
-from sourceprint.files import printable
+from sourceprint.core.spelling import printable
 from sourceprint.store import Entry, Store, disk, names
 
 

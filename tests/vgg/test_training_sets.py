@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from networks import shot, shots
 from photos import opened, resized, saved
 
-from sourceprint.camera.references import Reference
-from sourceprint.errors import BadInputError, DamagedArchiveError
-from sourceprint.progress import silent
-from sourceprint.vgg import patches, weights
-from sourceprint.vgg.network import Backbone, Frozen
-from sourceprint.vgg.photos import SHARES, Photo, link_duplicates, read_all, split
+from sourceprint.camera.enroll.references import Reference
+from sourceprint.camera.vgg16 import patches, weights
+from sourceprint.camera.vgg16.network import Backbone, Frozen
+from sourceprint.camera.vgg16.photos import SHARES, Photo, link_duplicates, read_all, split
+from sourceprint.core.errors import BadInputError, DamagedArchiveError
+from sourceprint.core.progress import silent
 
 
 @given(

@@ -4,19 +4,19 @@ from networks import shot, shots
 from photos import as_camera_saves, folder_of, opened, picture, resized, saved
 from PIL import Image, ImageOps
 
-from sourceprint.camera.enrollment import enroll as enroll_fingerprint
-from sourceprint.camera.kinship import relate
-from sourceprint.camera.lineup import Lineup
-from sourceprint.camera.references import Reference
+from sourceprint.camera.enroll.enrollment import enroll as enroll_fingerprint
+from sourceprint.camera.enroll.references import Reference
+from sourceprint.camera.fingerprint.kinship import relate
 from sourceprint.camera.simulation import Sensor
-from sourceprint.errors import BadInputError
-from sourceprint.images import Picture
-from sourceprint.models import verify
+from sourceprint.camera.vgg16 import weights
+from sourceprint.camera.vgg16.details import Recipe
+from sourceprint.camera.vgg16.enrollment import enroll
+from sourceprint.camera.vgg16.patch_fingerprint import PatchFingerprint, reading
+from sourceprint.core.errors import BadInputError
+from sourceprint.core.models import verify
+from sourceprint.media.pictures import Picture
+from sourceprint.screening.question import Question
 from sourceprint.store import Store
-from sourceprint.vgg import weights
-from sourceprint.vgg.details import Recipe
-from sourceprint.vgg.enrollment import enroll
-from sourceprint.vgg.grain import Grain, reading
 
 OWN_MODEL = "Simulated plain"
 
@@ -125,7 +125,9 @@ def test_a_models_pattern_is_not_the_sensors(tmp_path, period):
         folder = folder_of(
             tmp_path / str(id(sensor)), (sensor.photograph(shot=n) for n in range(8))
         )
-        return Grain.of([Reference.read(str(path), path.name) for path in folder.iterdir()], 9)
+        return PatchFingerprint.of(
+            [Reference.read(str(path), path.name) for path in folder.iterdir()], 9
+        )
 
     grain = grain_of(own)
     kin = None if period == 100 else relate(grain.unit("one"), grain_of(twin).unit("one"))
@@ -173,7 +175,7 @@ def test_a_fine_tuned_archive_stands_alone(learn, vgg_weights):
 
 def test_identify_names_a_camera_that_it_cannot_search(small):
     Store().publish(small.card, small.arrays)
-    reasons = Lineup(Store()).identify(Picture(shot(1, 100))).reasons
+    reasons = Question.identify(Store()).ask(shot(1, 100)).reasons
     assert "not every camera could be searched" in reasons[0] and "“desk”" in reasons[-1]
 
 

@@ -1,0 +1,1 @@
+"""What a score means for one picture and one camera."""

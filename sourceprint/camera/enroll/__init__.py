@@ -1,0 +1,1 @@
+"""Learning a camera from its references."""

@@ -1,0 +1,1 @@
+"""Putting a decision into sentences and maps."""

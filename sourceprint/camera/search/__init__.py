@@ -1,0 +1,1 @@
+"""Finding where on the sensor a picture lies."""

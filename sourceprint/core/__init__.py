@@ -1,0 +1,1 @@
+"""What everything shares: results, calibration, models and errors."""

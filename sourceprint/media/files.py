@@ -1,0 +1,171 @@
+"""Finding and reading the files that a user names.
+
+A file in a zip has the path that it would have if the zip were a folder.
+"""
+
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from sourceprint.core.errors import BadInputError, TooLargeError
+from sourceprint.media import zips
+
+MAX_BYTES = 1024**3  # an uncompressed 16-bit A4 scan at 1200 dpi is 836 MB
+
+# What sits beside pictures in real folders. Anything else is tried, whatever its extension.
+_CLUTTER = {
+    "a video or sound file": ".3gp .avi .lrv .m4a .m4v .mkv .mov .mp3 .mp4 .mts .wav .webm .wmv",
+    "a sidecar or text file": (
+        ".aae .csv .dop .htm .html .json .log .md .pp3 .srt .thm .tsv .txt .xml .xmp"
+    ),
+    "a system file": ".db .ini .lnk .url",
+}
+
+
+@dataclass(frozen=True)
+class Found:
+    """A file to try, or one that is left out because of what it is."""
+
+    path: str
+    left_out: str | None = None
+
+
+def find(paths: Iterable[str | Path | Found], *, in_zips: bool = True) -> Iterator[Found]:
+    """Each named file as given, and every file under each named folder, in name order.
+
+    A `.zip` of several pictures counts as a folder. What cannot be listed or examined is found as
+    a file, and reading it reports the cause.
+    """
+    for given in paths:
+        for found in [given] if isinstance(given, Found) else _walk(str(given)):
+            yield from _zipped(found) if in_zips else [found]
+
+
+def _walk(given: str) -> Iterator[Found]:
+    visited = set()
+    waiting = [given]  # not by recursion, which folders can be nested too deeply for
+    while waiting:
+        path = waiting.pop()
+        try:
+            if not is_folder(path):
+                yield Found(path, None if path == given else _unwanted(path))
+            elif (identity := ((status := Path(path).stat()).st_dev, status.st_ino)) in visited:
+                yield Found(path, "a link to a folder that was already searched")
+            else:
+                visited.add(identity)
+                waiting += sorted((entry.path for entry in os.scandir(path)), reverse=True)
+        except OSError:
+            yield Found(path)
+
+
+def _unwanted(path: str) -> str | None:
+    """Reading a pipe that merely lies in a folder could wait for ever."""
+    special = "a pipe, socket or device"
+    return clutter(path) or (None if stat.S_ISREG(Path(path).stat().st_mode) else special)
+
+
+def _zipped(found: Found) -> list[Found]:
+    path = Path(found.path)
+    with suppress(BadInputError, OSError):
+        if path.suffix.lower() == ".zip" and path.is_file():
+            held = [Found(f"{found.path}/{name}", clutter(name)) for name in zips.at(path).members]
+            if sum(not each.left_out for each in held) > 1:
+                return held
+    return [found]
+
+
+def is_folder(path: str | Path) -> bool:
+    """False too for what cannot be examined, where `Path.is_dir` may raise."""
+    return os.path.isdir(path)  # noqa: PTH112
+
+
+def is_piped(path: str | Path) -> bool:
+    """Whether it can be read only once."""
+    with suppress(OSError):
+        return Path(path).is_fifo() or Path(path).is_socket()
+    return False
+
+
+def clutter(name: str) -> str | None:
+    """What a file of this name is, if it is plainly not a picture."""
+    path = Path(name)
+    if path.name == ".DS_Store" or path.name.startswith("._"):
+        return "a system file"
+    suffix = path.suffix.lower()
+    return next((kind for kind, endings in _CLUTTER.items() if suffix in endings.split()), None)
+
+
+def is_system_folder(name: str) -> bool:
+    """Whether a folder of this name is a program's, and so names no camera or printer."""
+    return name.startswith(".") or name == "__MACOSX"
+
+
+def check_size(size: int) -> None:
+    """Refuse a file of `size` bytes if it is empty or past the limit."""
+    if size == 0:
+        raise BadInputError("The file is empty.")
+    if size > MAX_BYTES:
+        raise TooLargeError(
+            f"The file is {size / 1024**2:,.0f} MiB, over the limit of {MAX_BYTES >> 20:,} MiB."
+        )
+
+
+def size(path: str | Path) -> int:
+    """The bytes that reading will take. 0 for a pipe, and for a file that will be refused."""
+    with suppress(BadInputError, OSError):
+        member = _member(Path(path))
+        stated = member[0].members[member[1]].file_size if member else Path(path).stat().st_size
+        return stated if stated <= MAX_BYTES else 0
+    return 0
+
+
+def read(path: str | Path) -> bytes:
+    """The bytes of a file, or of a pipe, within the limit."""
+    try:
+        if member := _member(Path(path)):
+            return _unzipped(*member)
+        with Path(path).open("rb") as file:
+            if stated := os.fstat(file.fileno()).st_size if file.seekable() else 0:
+                check_size(stated)
+            data = file.read(-1 if stated else MAX_BYTES + 1)
+    except OSError as error:
+        raise BadInputError(f"The file cannot be read: {error.strerror}.") from error
+    if len(data) > MAX_BYTES:
+        raise TooLargeError(f"The file is over the limit of {MAX_BYTES >> 20:,} MiB.")
+    check_size(len(data))
+    return data
+
+
+def unwrapped(data: bytes) -> bytes:
+    """The one picture or document in a zip, such as a Live Photo's `.livp`. Other bytes stay."""
+    if not data.startswith(zips.SIGNATURE):
+        return data
+    archive = zips.Zip(data)
+    names = [name for name in archive.members if not clutter(name)]
+    if not names:
+        raise BadInputError("The file is a zip with no picture in it.")
+    if len(names) > 1:
+        raise BadInputError(
+            f"The file is a zip of {len(names):,} files, and one picture is checked at a time: "
+            "unpack it, and use the folder."
+        )
+    return _unzipped(archive, names[0])
+
+
+def _member(path: Path) -> tuple[zips.Zip, str] | None:
+    """The zip that `path` leads into, and the rest of the path."""
+    for outer in path.parents:
+        if outer.suffix.lower() == ".zip" and outer.is_file():
+            archive, name = zips.at(outer), path.relative_to(outer).as_posix()
+            return (archive, name) if name in archive.members else None
+    return None
+
+
+def _unzipped(archive: zips.Zip, name: str) -> bytes:
+    """No more than the size that the zip declares is ever unpacked."""
+    check_size(declared := archive.members[name].file_size)
+    with archive.open(name) as content:
+        return content.read(declared + 1)

@@ -1,0 +1,72 @@
+"""Whether the small copy that a camera embeds still shows the picture as it is now."""
+
+import io
+import math
+from contextlib import suppress
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ExifTags, Image
+
+from sourceprint.media.pictures import DAMAGE, Grey, Picture
+from sourceprint.media.sizes import Size, scaled, size_of
+
+Plane = NDArray[np.float32]
+
+_LONGEST = 160  # pixels at which the two are compared
+_LARGEST = 4_000_000  # pixels; no camera embeds more
+_SHIFT = 3  # pixels of the thumbnail
+_MOST_TURN = math.radians(0.4)
+
+
+def agrees(picture: Picture, luma: Grey) -> bool | None:
+    """None when the file has no thumbnail that can be read."""
+    if (embedded := _embedded(picture)) is None:
+        return None
+    size = scaled(size_of(luma), _LONGEST)
+    if min(size) < 32:
+        return None
+    step = max(min(luma.shape) // 600, 1)
+    small = _resized(luma[::step, ::step], size)
+    return any(_lines_up(small, each) for each in _framings(embedded, size))
+
+
+def _embedded(picture: Picture) -> Grey | None:
+    with suppress(*DAMAGE):
+        tags = picture.exif.get_ifd(ExifTags.IFD.IFD1)
+        start, length = tags[ExifTags.Base.JpegIFOffset], tags[ExifTags.Base.JpegIFByteCount]
+        data = picture.header.info["exif"].removeprefix(b"Exif\0\0")[start : start + length]
+        image = Image.open(io.BytesIO(data), formats=["JPEG"])
+        if min(image.size) >= 32 and math.prod(image.size) <= _LARGEST:
+            return np.asarray(image.convert("L"))
+    return None
+
+
+def _framings(embedded: Grey, size: Size) -> list[Plane]:
+    """Cameras stretch a picture to the thumbnail's shape, or put black bars beside it."""
+    width, height = size_of(embedded)
+    fit = min(width / size[0], height / size[1])
+    left, top = round((width - size[0] * fit) / 2), round((height - size[1] * fit) / 2)
+    inside = embedded[top : height - top, left : width - left]
+    return [_resized(each, size) for each in (embedded, inside)]
+
+
+def _resized(luma: Grey, size: Size) -> Plane:
+    small = cv2.resize(luma.astype(np.float32), size, interpolation=cv2.INTER_AREA)
+    return np.asarray(cv2.GaussianBlur(small, (0, 0), 2)[5:-5, 5:-5], np.float32)
+
+
+def _lines_up(picture: Plane, thumbnail: Plane) -> bool:
+    """Cameras frame a thumbnail a pixel or two off, so a slight shift or stretch is allowed."""
+    thumbnail = thumbnail[_SHIFT:-_SHIFT, _SHIFT:-_SHIFT]
+    *_, (left, top) = cv2.minMaxLoc(cv2.matchTemplate(picture, thumbnail, cv2.TM_CCOEFF_NORMED))
+    picture = picture[top : top + len(thumbnail), left : left + thumbnail.shape[1]]
+    down, across = np.gradient(picture)
+    y, x = np.indices(picture.shape) - np.reshape(picture.shape, (2, 1, 1)) / 2
+    causes = [x * down - y * across, x * across, y * down, across, down, picture, 1 + 0 * x]
+    design, change = np.reshape(causes, (len(causes), -1)).T, (thumbnail - picture).ravel()
+    fit = np.linalg.lstsq(design, change)[0]
+    rest = np.std(change - design @ fit)
+    doubt = rest / (np.linalg.norm(design[:, 0]) + 1e-6)
+    return bool(rest < 0.25 * thumbnail.std() + 1 and abs(fit[0]) < _MOST_TURN + 15 * doubt)

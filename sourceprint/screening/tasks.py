@@ -1,0 +1,87 @@
+"""The table of questions. The API, the commands, the handlers and the client all read it.
+
+A task imports its analysis when it is first asked, so that none pays for another's imports.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast
+
+from sourceprint.core import models
+from sourceprint.core.findings import Comparison, Finding, Identification
+from sourceprint.core.models import Model, Subject
+from sourceprint.core.records import Record
+from sourceprint.media.pictures import Picture
+from sourceprint.printer.results import PrinterFinding
+from sourceprint.qr.results import Extraction
+
+Result_co = TypeVar("Result_co", bound=Record, covariant=True)
+
+
+class Asked(NamedTuple):
+    """All that a task is given. `deadline` is a `time.monotonic()` value."""
+
+    files: Sequence[bytes]
+    models: Sequence[Model]
+    unsearched: Sequence[str]
+    claimed: str | None
+    page: int | range | None
+    deadline: float | None
+
+
+@dataclass(frozen=True)
+class Task(Generic[Result_co]):
+    """
+    Attributes:
+        needs: one model of a subject, by name; every enrolled camera; or none.
+        files: the names of the files that it takes, as a request's fields.
+        paged: whether a file may have many pages. A batch then holds one file at a time.
+    """
+
+    name: str
+    result: type[Result_co]
+    answer: Callable[[Asked], Result_co]
+    needs: Subject | Literal["enrolled"] | None = None
+    files: tuple[str, ...] = ("file",)
+    paged: bool = False
+
+
+def _verify(asked: Asked) -> Finding:
+    return models.verify(asked.models[0], Picture(asked.files[0]), deadline=asked.deadline)
+
+
+def _identify(asked: Asked) -> Identification:
+    from sourceprint.camera.identification import identify
+
+    cameras, picture = cast(Any, asked.models), Picture(asked.files[0])
+    return identify(cameras, picture, unsearched=asked.unsearched, deadline=asked.deadline)
+
+
+def _compare(asked: Asked) -> Comparison:
+    from sourceprint.camera.comparison import compare
+
+    return compare(*map(Picture, asked.files), deadline=asked.deadline)
+
+
+def _extract(asked: Asked) -> Extraction:
+    from sourceprint.qr.extraction import extract
+
+    return extract(asked.files[0], page=asked.page, deadline=asked.deadline)
+
+
+def _printer(asked: Asked) -> PrinterFinding:
+    from sourceprint.printer.identification import identify
+
+    printers, scan = cast(Any, asked.models[0]), asked.files[0]
+    return identify(printers, scan, claimed=asked.claimed, page=asked.page, deadline=asked.deadline)
+
+
+VERIFY = Task("verify", Finding, _verify, "camera")
+IDENTIFY = Task("identify", Identification, _identify, "enrolled")
+COMPARE = Task("compare", Comparison, _compare, files=("file", "second"))
+EXTRACT = Task("extract", Extraction, _extract, paged=True)
+PRINTER = Task("printer", PrinterFinding, _printer, "printer", paged=True)
+
+TASKS: dict[str, Task[Record]] = {
+    each.name: each for each in (VERIFY, IDENTIFY, COMPARE, EXTRACT, PRINTER)
+}

@@ -1,0 +1,1 @@
+"""What `serve` runs: TorchServe, the dashboard and training jobs."""
