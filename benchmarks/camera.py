@@ -8,6 +8,7 @@ import argparse
 import os
 import sys
 import tempfile
+import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,6 +18,7 @@ import numpy as np
 from PIL import Image
 from sklearn.metrics import roc_auc_score
 
+from sourceprint.camera.decide.examination import Examiner
 from sourceprint.camera.residual.decoded import DecodedPhoto
 from sourceprint.camera.verification import verify, verify_decoded
 from sourceprint.core.findings import Finding
@@ -28,7 +30,7 @@ from sourceprint.store import Store
 from . import camera_checks, camera_handling, camera_tail
 from .camera_checks import Check, Lines, share
 from .devices import SETS, Device, devices
-from .edits import EDITS, Edited
+from .edits import BENT, EDITS, Edited, shrunk
 from .peer import MATCH_PCE, Colour, Peer, Plane
 
 CHECKS: dict[str, Check] = camera_checks.CHECKS | camera_handling.CHECKS | camera_tail.CHECKS
@@ -53,14 +55,16 @@ class Trial:
 
 class Bench:
     def __init__(
-        self, chosen: list[Device], store: Store, peer: Peer | None, every: int, others: int
+        self, chosen: list[Device], store: Store, peer: Peer | None, options: argparse.Namespace
     ) -> None:
         self.devices = chosen
         found = {device: device.camera(store) for device in chosen if device.files("enroll")}
         self.cameras = {device: camera for device, camera in found.items() if camera}
         self.refused = [device for device in found if device not in self.cameras]
         self._peer = peer
-        self._every, self._others_every = every, others
+        self._every, self._others_every = options.every, options.others_every
+        self._peers_own = list(self.cameras)[:: options.peer_every]
+        self._enrolling = threading.Lock()
         self._peer_fingerprint = lru_cache(4)(self._enrolled_by_peer)
 
     def row(self, name: str) -> list[Trial]:
@@ -79,10 +83,14 @@ class Bench:
             edited = Edited(source.data, 1)
         else:
             edit = EDITS.get(row, camera_checks.stripped)
-            edited = edit(Image.fromarray(source.rgb()), np.random.default_rng(index))
-        photo = DecodedPhoto(Picture(edited.data))
-        for device in [owner] * (owner in self.cameras) + self._others(row, index, owner):
-            finding = verify_decoded(self.cameras[device], photo)
+            edited = edit(image := Image.fromarray(source.rgb()), np.random.default_rng(index))
+        photo, counts = DecodedPhoto(Picture(edited.data)), owner in self.cameras
+        if counts and row in BENT:
+            plain = shrunk(image, round(edited.scale * max(image.size)), edited.quality)
+            first = Examiner().first_look(self.cameras[owner], DecodedPhoto(Picture(plain.data)))
+            counts = first.basis == "fingerprint_found"
+        for device in [owner] * counts + self._others(row, index, owner):
+            finding = verify_decoded(self.cameras[device], photo, Examiner())
             pce = self._peer_score(row, owner, source, edited) if device == owner else None
             trial = Trial(owner, device, path.name, finding, pce)
             sys.stderr.write("\t".join(map(str, [row, *_described(trial)])) + "\n")
@@ -100,9 +108,12 @@ class Bench:
 
     def _peer_score(self, row: str, owner: Device, source: Picture, edited: Edited) -> float | None:
         """Given the true turn and scale."""
-        if self._peer is None or row not in _PEER_ROWS:
+        if self._peer is None or row not in _PEER_ROWS or owner not in self._peers_own:
             return None
-        shown, fingerprint = Picture(edited.data).rgb(), self._peer_fingerprint(owner)
+        if self.cameras[owner].sensors[0].profile.known_sharing:
+            return None
+        with self._enrolling:
+            shown, fingerprint = Picture(edited.data).rgb(), self._peer_fingerprint(owner)
         return max(
             self._peer.score(fingerprint, _turned_back(shown, turn), edited.scale)
             for turn in self._turns(owner, source)
@@ -165,8 +176,9 @@ def summary(bench: Bench, trials: list[Trial]) -> Lines:
     if len({each.genuine for each in rated}) > 1:
         labels, scores = zip(*((each.genuine, each.finding.score) for each in rated), strict=True)
         yield "AUC", f"{roc_auc_score(labels, scores):.5f}"
-    if peer := [each.pce for each in counted if each.pce is not None]:
-        yield "peer: genuine matched", share([pce > MATCH_PCE for pce in peer])
+    if peer := [each for each in counted if each.pce is not None]:
+        yield "peer: genuine matched", share([(each.pce or 0) > MATCH_PCE for each in peer])
+        yield "ours, on the peer's probes", share([e.finding.verdict == "match" for e in peer])
 
 
 def main() -> None:
@@ -180,6 +192,9 @@ def main() -> None:
     parser.add_argument(
         "--others-every", type=int, default=1, help="try only every Nth probe on other cameras"
     )
+    parser.add_argument(
+        "--peer-every", type=int, default=1, help="run the peer on every Nth device"
+    )
     options = parser.parse_intermixed_args()
     with tempfile.TemporaryDirectory() as scratch:
         cache = options.cache or Path(scratch)
@@ -189,8 +204,7 @@ def main() -> None:
             devices(options.data, *options.set or ()),
             Store(),
             peer,
-            options.every,
-            options.others_every,
+            options,
         )
         for row in options.rows or ROWS:
             check = CHECKS.get(row)

@@ -1,6 +1,6 @@
 """Counting how often other cameras' photos score high, beside what the thresholds assume."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -44,11 +44,12 @@ class _Trial(NamedTuple):
 class _Kept(Fingerprint):
     """Most photos have one of a few sizes, at which it is resampled once."""
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "_seen", cache(super().seen))
+    planes: dict[tuple[Geometry, Size], Noise] = field(default_factory=dict)
 
     def seen(self, geometry: Geometry, size: Size) -> Noise:
-        return np.asarray(vars(self)["_seen"](geometry, size))
+        if (geometry, size) not in self.planes:
+            self.planes[geometry, size] = super().seen(geometry, size)
+        return self.planes[geometry, size]
 
 
 def tail(cameras: Cameras, devices: list[Device], every: int) -> Lines:

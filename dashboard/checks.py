@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -20,8 +20,8 @@ from sourceprint.media.pictures import Picture
 from sourceprint.printer.identification import by_page
 from sourceprint.report import cases, scans
 from sourceprint.report.cases import Case, Preview
-from sourceprint.screening.tasks import PRINTER, VERIFY
-from sourceprint.service.serving.client import ServerBusyError, ServerStoppedError
+from sourceprint.screening.tasks import PRINTER, VERIFY, Task
+from sourceprint.service.serving.client import Result, ServerBusyError, ServerStoppedError
 from sourceprint.store import Entry
 
 from . import page, quota
@@ -84,8 +84,21 @@ def each(
     return [answers[upload.file_id] for upload in uploads]  # type: ignore[misc]
 
 
-def photo(camera: Entry, file: str, data: bytes) -> Case:
-    finding = page.visitor().client().ask(VERIFY, data, model=camera.name, method=camera.method)
+def asked(task: Task[Result], *files: bytes, **fields: Any) -> Result:
+    """The server's answer. A long search shows which stage it is at."""
+    bar = st.empty()
+
+    def show(stage: str, done: int, total: int, **_: float) -> None:
+        bar.progress(done / total, f"Searching: {stage} (step {done + 1} of {total})…")
+
+    try:
+        return page.visitor().client().ask(task, *files, progress=show, **fields)
+    finally:
+        bar.empty()
+
+
+def photo(camera: Entry, file: str, data: bytes, region: str | None = None) -> Case:
+    finding = asked(VERIFY, data, model=camera.name, method=camera.method, region=region)
     return illustrated(file, data, finding)
 
 

@@ -29,5 +29,7 @@ def _answer(request: Request, store: Store) -> Record:
     task = request.task
     name = request.required("model") if task.needs not in (None, "enrolled") else ""
     return request.put(
-        Question.of(task, store, name, request.text("method"), request.text("claimed"))
+        Question.of(
+            task, store, name, request.text("method"), request.text("claimed"), request.region
+        )
     )

@@ -2,26 +2,29 @@
 
 import json
 import logging
+import os
 import re
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from sourceprint.core.errors import BadInputError, SourceprintError
+from sourceprint.core.findings import Box
 from sourceprint.core.records import Record
 from sourceprint.core.spelling import printable
 from sourceprint.media import files
 from sourceprint.screening.question import Question
 from sourceprint.screening.tasks import TASKS, Task
-from sourceprint.service.serving.protocol import DEADLINE, STATUSES
+from sourceprint.service.serving.protocol import DEADLINE, PROGRESS, STATUSES
 from sourceprint.service.serving.runtime import Runtime
 
 Fields = Mapping[str, bytearray | None]  # None for one that was given more than once
 Batch = list[Fields] | None  # None as a worker starts
 
-_FIELDS = {"task", "model", "method", "claimed", "page", "guest"}
+_FIELDS = {"task", "model", "method", "claimed", "page", "region", "progress", "guest"}
 _FILES = {name + way for task in TASKS.values() for name in task.files for way in ("", "_upload")}
 _ALIASES = {"body": "file", "data": "file"}  # a raw body, and TorchServe's customary field
 
@@ -67,7 +70,20 @@ class Request:
         ):
             raise BadInputError("Only the task compare takes a second file.")
         page = self.page if task.paged else None
-        return question.ask(*map(self.file, task.files), page=page, deadline=self.deadline)
+        return question.ask(
+            *map(self.file, task.files), page=page, deadline=self.deadline, progress=self._report
+        )
+
+    @property
+    def region(self) -> Box | None:
+        return Box.parse(text) if (text := self.text("region")) else None
+
+    def _report(self, stage: str, done: int, total: int, **_: float) -> None:
+        """A line for each step, added to the file that the client has left for it, if any."""
+        if name := self.text("progress"):
+            with suppress(OSError), _upload(f"{name}{PROGRESS}").open("r+b") as file:
+                file.seek(0, os.SEEK_END)
+                file.write(json.dumps([stage, done, total]).encode() + b"\n")
 
     @property
     def page(self) -> range | None:
@@ -82,10 +98,13 @@ class Request:
         """The bytes in the field, or in the file of `run/uploads` that `<name>_upload` names."""
         if name in self._fields:
             return bytes(self._fields[name])
-        upload = self.text(f"{name}_upload") or self.required(name)
-        if Path(upload).name != upload or not upload.isprintable():
-            raise BadInputError("An upload is named by its file name in run/uploads.")
-        return files.read(Runtime().uploads / upload)
+        return files.read(_upload(self.text(f"{name}_upload") or self.required(name)))
+
+
+def _upload(name: str) -> Path:
+    if Path(name).name != name or not name.isprintable():
+        raise BadInputError("An upload is named by its file name in run/uploads.")
+    return Runtime().uploads / name
 
 
 def reply(batch: Batch, context: Any, answer: Callable[[Request], Record]) -> list[str] | None:

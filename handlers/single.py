@@ -20,7 +20,9 @@ def handle(batch: Batch, context: Any) -> list[str] | None:
     model.neighbours = partial(_neighbours, model.card.method, Store().index())
 
     def answer(request: Request) -> Record:
-        return request.put(Question(task, [model], claimed=request.text("claimed")))
+        return request.put(
+            Question(task, [model], claimed=request.text("claimed"), region=request.region)
+        )
 
     return reply(batch, context, answer)
 

@@ -1,6 +1,6 @@
 from .api import compare, enroll, extract, identify, identify_printer, train_printers, verify
 from .core.errors import BadInputError, SourceprintError, UnknownModelError
-from .core.findings import Comparison, Failure, Finding, Identification
+from .core.findings import Box, Comparison, Failure, Finding, Identification
 from .printer.results import PrinterFinding
 from .qr.results import Extraction
 from .screening.batch import Batch
@@ -11,6 +11,7 @@ __version__: str
 __all__ = [
     "BadInputError",
     "Batch",
+    "Box",
     "Comparison",
     "Extraction",
     "Failure",

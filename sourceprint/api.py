@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from sourceprint.core.errors import BadInputError
-from sourceprint.core.findings import Comparison, Finding, Identification
+from sourceprint.core.findings import Box, Comparison, Finding, Identification
 from sourceprint.core.models import METHODS
 from sourceprint.media import files
 from sourceprint.printer.results import PrinterFinding
@@ -51,10 +51,12 @@ def enroll(
     return store.offer(model, force=activate)
 
 
-def verify(name: str, photo: File, *, method: str | None = None) -> Finding:
-    """Did the camera enrolled as `name` take this photo?"""
+def verify(
+    name: str, photo: File, *, method: str | None = None, region: Box | None = None
+) -> Finding:
+    """Did the camera enrolled as `name` take this photo, or this `region` of it?"""
     data = _read(photo)
-    return with_store(lambda store: Question.verify(store, name, method).ask(data))
+    return with_store(lambda store: Question.verify(store, name, method, region).ask(data))
 
 
 def identify(photo: File) -> Identification:

@@ -118,14 +118,16 @@ class Running:
     def descendants(self) -> list[psutil.Process]:
         return psutil.Process(self.process.pid).children(recursive=True)
 
-    def call(self, api: Api, verb: str, path: str, **options: Any) -> Response:
+    def call(
+        self, api: Api, verb: str, path: str, timeout: float = 120, **options: Any
+    ) -> Response:
         """A request to TorchServe's `inference` or `management` API, with the present key."""
         url = getattr(self.runtime.server(), api) + path
 
         def attempt() -> list[Response] | None:
             headers = {"Authorization": f"Bearer {self.runtime.key(api)}"}
             with direct_session() as session:
-                reply = session.request(verb, url, headers=headers, **{"timeout": 120} | options)
+                reply = session.request(verb, url, headers=headers, timeout=timeout, **options)
             return None if "InvalidKeyException" in reply.text else [reply]
 
         return eventually(attempt)[0]

@@ -44,7 +44,7 @@ def show() -> None:
 
 def _ask(first: UploadedFile, second: UploadedFile) -> tuple[Comparison, list[Preview]]:
     previews = [_preview(first), _preview(second)]
-    return page.visitor().client().ask(COMPARE, first.getvalue(), second.getvalue()), previews
+    return checks.asked(COMPARE, first.getvalue(), second.getvalue()), previews
 
 
 def _preview(upload: UploadedFile) -> Preview:

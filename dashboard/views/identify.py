@@ -69,7 +69,7 @@ def _lineup(cameras: Iterable[Entry]) -> Lineup:
 
 
 def _ask(file: str, data: bytes, cameras: Iterable[Entry]) -> _Search:
-    answer = page.visitor().client().ask(IDENTIFY, data)
+    answer = checks.asked(IDENTIFY, data)
     if answer.finding is None:
         return _Search(answer, checks.preview(data), _lineup(cameras))
     case = checks.illustrated(file, data, answer.finding)

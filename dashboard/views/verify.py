@@ -10,7 +10,7 @@ from sourceprint.core.models import METHODS
 from sourceprint.report.cases import Case
 from sourceprint.store import Entry
 
-from .. import batch, checks, inputs, page
+from .. import batch, checks, inputs, page, region
 
 
 def show() -> None:
@@ -26,8 +26,19 @@ def show() -> None:
         picked = inputs.uploads("Photos", "photos")
     inputs.show_left_out(picked)
     if camera and picked.kept:
-        question = ("verify", camera.name, camera.method, bool(network))
-        cases = checks.each(question, picked.kept, partial(_ask, camera, network))
+        first, *more = picked.kept
+        box = None if more or network else region.chosen(first.file_id)
+        question = ("verify", camera.name, camera.method, bool(network), box)
+        offered = st.container()
+        cases = checks.each(question, picked.kept, partial(_ask, camera, network, box))
+        if (
+            METHODS[camera.method].identifies
+            and not (more or network)
+            and (box or cases[0].exhibits)
+        ):
+            shown = [each.preview for each in cases[0].exhibits]
+            with offered:
+                region.offer(first.file_id, shown[0] if shown else checks.preview(first.getvalue()))
         batch.show(cases, *filter(None, (camera, network)))
         return
     checks.forget()
@@ -54,8 +65,8 @@ def _network_beside(camera: Entry, cameras: Sequence[Entry]) -> Entry | None:
     return network if wanted else None
 
 
-def _ask(camera: Entry, network: Entry | None, file: str, data: bytes) -> Case:
-    case = checks.photo(camera, file, data)
+def _ask(camera: Entry, network: Entry | None, box: str | None, file: str, data: bytes) -> Case:
+    case = checks.photo(camera, file, data, box)
     if network is None:
         return case
     return replace(case, second_opinion=checks.photo(network, file, data).exhibits[0])

@@ -13,6 +13,7 @@ from sourceprint.camera.residual.decoded import DecodedPhoto
 from sourceprint.camera.search import stages
 from sourceprint.camera.search.state import FALSE_MATCH, Search, Situation
 from sourceprint.core.findings import Comparison, Scope
+from sourceprint.core.progress import Progress, silent
 from sourceprint.media.pictures import Picture
 
 _UNKNOWN = "We cannot tell whether one camera took these two photos"
@@ -23,12 +24,20 @@ _SETTLE = (
 _COPY = 0.75  # the agreement of edges above which two pictures are copies of one exposure
 
 
-def compare(first: Picture, second: Picture, *, deadline: float | None = None) -> Comparison:
-    return compare_decoded(DecodedPhoto(first), DecodedPhoto(second), deadline=deadline)
+def compare(
+    first: Picture, second: Picture, *, deadline: float | None = None, progress: Progress = silent
+) -> Comparison:
+    return compare_decoded(
+        DecodedPhoto(first), DecodedPhoto(second), deadline=deadline, progress=progress
+    )
 
 
 def compare_decoded(
-    first: DecodedPhoto, second: DecodedPhoto, *, deadline: float | None = None
+    first: DecodedPhoto,
+    second: DecodedPhoto,
+    *,
+    deadline: float | None = None,
+    progress: Progress = silent,
 ) -> Comparison:
     """The larger photo stands in for a fingerprint, and the other is searched for on it."""
     large, small = sorted((first, second), key=lambda s: (-s.probe.luma.size, s.picture.sha256))
@@ -45,7 +54,9 @@ def compare_decoded(
     pattern = pattern_in(large.probe.luma)
     originals = not (large.meta.edited or small.meta.edited)
     situation = Situation(copy=not (originals and small.meta.lens.same_framing(large.meta.lens)))
-    search = Search(small.probe, Fingerprint.of(pattern), situation, deadline=deadline)
+    search = Search(
+        small.probe, Fingerprint.of(pattern), situation, deadline=deadline, progress=progress
+    )
     hit = best(stages.run(stages.FIRST_LOOK, search))
     assert hit is not None
     if not hit.found:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import product
 
 import numpy as np
 
@@ -14,14 +15,16 @@ from sourceprint.camera.fingerprint.model import Camera, centre
 from sourceprint.camera.fingerprint.planes import oriented
 from sourceprint.camera.residual import denoising
 from sourceprint.camera.residual.decoded import DecodedPhoto
+from sourceprint.camera.search.stages import FURTHER
 from sourceprint.camera.search.state import FALSE_MATCH
 from sourceprint.core.errors import DamagedArchiveError
 from sourceprint.core.findings import VERDICTS, Candidate, Identification
+from sourceprint.core.progress import Progress, silent
 from sourceprint.media.orientation import TURNS
 from sourceprint.media.pictures import Picture
 from sourceprint.media.sizes import turned
 
-MOST_SEARCHED = 20  # cameras; each search for a crop takes seconds
+_MANY = 20  # cameras, above which an original is screened first
 _MOST_CHECKED = 8  # of the cameras that an original was screened against
 _NONE = "None of the cameras that were searched took this photo."
 _INCOMPLETE = "We cannot tell which camera took this photo: not every camera could be searched."
@@ -35,6 +38,7 @@ def identify(
     *,
     unsearched: Sequence[str] = (),
     deadline: float | None = None,
+    progress: Progress = silent,
 ) -> Identification:
     """The error budget of one check is spread over all the cameras.
 
@@ -54,20 +58,20 @@ def identify(
     damaged: Damaged = {}
     screened = _screen(cameras, photo, damaged)
     ranked = sorted(cameras, key=lambda camera: -screened.get(camera, 0))
-    examiner = Examiner(FALSE_MATCH / len(cameras), deadline)
+    examiner = Examiner(FALSE_MATCH / len(cameras), deadline, progress)
     done: list[Examination] = []
-    for camera in ranked if len(cameras) <= MOST_SEARCHED else _likeliest(ranked, photo, screened):
+    for camera in ranked if len(cameras) <= _MANY else _likeliest(ranked, photo, screened):
         # After a hit, only a camera that also screened high could be the same one enrolled twice.
         if not (any(each.attempt.holds for each in done) and screened.get(camera, 0) < 4.5):
             with _noting_damage(camera, damaged):
                 done.append(examiner.first_look(camera, photo))
-    searched = len(done) <= MOST_SEARCHED
-    for index, first in enumerate(done):
-        if searched and not any(each.attempt.holds for each in done):
-            with _noting_damage(first.camera, damaged):
-                done[index] = examiner.further(first)
+    # Stage by stage, so that no camera's slow sweep comes before another's quick one.
+    for stage, index in product(FURTHER, range(len(done))):
+        if not any(each.attempt.holds for each in done) and done[index].camera not in damaged:
+            with _noting_damage(done[index].camera, damaged):
+                done[index] = examiner.further(done[index], [stage])
     done = [each for each in done if each.camera not in damaged]
-    return _result(cameras, done, screened, damaged, picture, unsearched, searched=searched)
+    return _result(cameras, done, screened, damaged, picture, unsearched)
 
 
 @contextmanager
@@ -120,8 +124,6 @@ def _result(
     damaged: Damaged,
     picture: Picture,
     unsearched: Sequence[str],
-    *,
-    searched: bool,
 ) -> Identification:
     examined = {each.camera: each for each in done}
     candidates = [_candidate(each, examined.get(each), screened.get(each, 0)) for each in cameras]
@@ -150,10 +152,10 @@ def _result(
         ]
         if any(each.basis == "cut_short" for each in done):
             reasons.append("Time ran out before every camera was searched: check the likely ones.")
-        elif not searched or len(done) + len(damaged) < len(cameras):
+        elif len(done) + len(damaged) < len(cameras):
             reasons.append(
-                f"With over {MOST_SEARCHED} cameras only the quicker tests are run: for a full "
-                "search, verify the photo against the likely ones."
+                "Among so many cameras, an original is checked in full only against those whose "
+                "fingerprint or model is likeliest."
             )
     reasons += [f"{error} Its camera was not searched." for error in damaged.values()]
     return Identification(

@@ -5,28 +5,35 @@ from sourceprint.camera.explain import wording
 from sourceprint.camera.explain.finding import finding
 from sourceprint.camera.fingerprint.model import Camera
 from sourceprint.camera.residual.decoded import DecodedPhoto
-from sourceprint.core.findings import Finding
+from sourceprint.core.findings import Box, Finding
+from sourceprint.core.progress import Progress, silent
 from sourceprint.media.pictures import Picture
 
 
-def verify(camera: Camera, picture: Picture, *, deadline: float | None = None) -> Finding:
+def verify(
+    camera: Camera,
+    picture: Picture,
+    *,
+    region: Box | None = None,
+    deadline: float | None = None,
+    progress: Progress = silent,
+) -> Finding:
     """The verdict, with its reasons, rates and heatmap.
 
     Args:
+        region: the only part of the picture to look at.
         deadline: a `time.monotonic()` value. A search that it cuts short is inconclusive.
 
     Raises:
-        BadInputError: the picture cannot be decoded.
+        BadInputError: the picture cannot be decoded, or the region misses it.
     """
-    return verify_decoded(camera, DecodedPhoto(picture), deadline=deadline)
+    examiner = Examiner(deadline=deadline, progress=progress)
+    return verify_decoded(camera, DecodedPhoto(picture, region=region), examiner)
 
 
-def verify_decoded(
-    camera: Camera, photo: DecodedPhoto, *, deadline: float | None = None
-) -> Finding:
+def verify_decoded(camera: Camera, photo: DecodedPhoto, examiner: Examiner) -> Finding:
     picture = photo.picture
     if photo.probe.is_blank:
         source = camera.card.stamp(picture.sha256)
         return Finding.blank(source, picture.size, wording.blank(camera.card))
-    examiner = Examiner(deadline=deadline)
     return finding(examiner.further(examiner.first_look(camera, photo)))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sourceprint.cli.results import Cluster, Json, Resume, show, show_all
+from sourceprint.cli.results import Cluster, Json, Region, Resume, show, show_all
 from sourceprint.core.errors import BadInputError
 from sourceprint.terminal.console import Paths, add_script, new_app
 
@@ -27,13 +27,19 @@ def verify(
     paths: Paths,
     as_json: Json = False,
     method: Annotated[str | None, typer.Option(help="By default, the fingerprint.")] = None,
+    region: Region = None,
     resume: Resume = None,
     cluster: Cluster = None,
 ) -> None:
     """Did this camera take these photos?"""
-    from sourceprint import Batch, Question, Store
+    from sourceprint import Batch, Box, Question, Store
 
-    batch = Batch(Question.verify(Store(), name, method), paths, resume=resume, cluster=cluster)
+    batch = Batch(
+        Question.verify(Store(), name, method, None if region is None else Box.parse(region)),
+        paths,
+        resume=resume,
+        cluster=cluster,
+    )
     show_all(batch, _finding_lines, as_json=as_json)
 
 
@@ -77,6 +83,8 @@ def _finding_lines(finding: "Finding") -> Iterator[str]:
 
     yield f"{finding.verdict.upper()}: {finding.reasons[0]}"
     yield from finding.reasons[1:]
+    for panel in finding.panels:
+        yield f"  Panel at {panel.x},{panel.y},{panel.width},{panel.height}: {panel.verdict}"
     if finding.rates:
         yield (
             f"Trials that scored this or less: {finding.tpr:.0%} of other cameras' (TPR) and "

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sourceprint.cli.results import Cluster, Resume, running
+from sourceprint.cli.results import Cluster, Region, Resume, running
 from sourceprint.core.errors import BadInputError
 from sourceprint.media import outputs
 from sourceprint.terminal.console import Paths, new_app, say, warn
@@ -34,6 +34,7 @@ def camera(
     out: Out = _REPORT,
     csv: Csv = None,
     method: Annotated[str | None, typer.Option(help="By default, the fingerprint.")] = None,
+    region: Region = None,
     gps_and_serial: Annotated[
         bool,
         typer.Option("--gps-and-serial", help="Include each photo's position and serial numbers."),
@@ -43,14 +44,14 @@ def camera(
     cluster: Cluster = None,
 ) -> None:
     """Check photos against a camera, and write the report."""
-    from sourceprint import Batch, Question, Store
+    from sourceprint import Batch, Box, Question, Store
     from sourceprint.media.pictures import Picture
     from sourceprint.report import cases
 
     def case(path: str, data: bytes, finding: "Finding") -> "Case":
         return cases.of_photo(_shown(path, paths), Picture(data), finding)
 
-    question = Question.verify(Store(), name, method)
+    question = Question.verify(Store(), name, method, None if region is None else Box.parse(region))
     batch = Batch(question, paths, resume=resume, cluster=cluster, finish=case)
     _write(question.models[0].card, paths, batch, out, csv, private=gps_and_serial, force=force)
 

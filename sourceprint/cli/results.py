@@ -28,6 +28,12 @@ Resume = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Keep results in this file, and go on from those it holds."),
 ]
+Region = Annotated[
+    str | None,
+    typer.Option(
+        metavar="X,Y,WIDTH,HEIGHT", help="Check only these pixels, as a viewer shows them."
+    ),
+]
 Cluster = Annotated[
     str | None,
     typer.Option(

@@ -3,11 +3,13 @@
 Positions are pixels of the picture as a viewer shows it, after its orientation tag.
 """
 
+import re
 from typing import Literal, Self
 
 from pydantic import computed_field
 
 from sourceprint.core.calibration import Lookup, Roc, Verdict
+from sourceprint.core.errors import BadInputError
 from sourceprint.core.records import Record
 
 Point = tuple[float, float]
@@ -26,6 +28,21 @@ class Box(Record):
     y: int
     width: int
     height: int
+
+    @staticmethod
+    def parse(text: str) -> "Box":
+        """From "X,Y,WIDTH,HEIGHT", as a user types it."""
+        numbers = re.findall(r"[^\s,;x×]+", text)
+        if len(numbers) != 4 or not all(re.fullmatch(r"[0-9]{1,6}", each) for each in numbers):
+            raise BadInputError("A region is four whole numbers of pixels: X,Y,WIDTH,HEIGHT.")
+        return Box(**dict(zip(Box.model_fields, map(int, numbers), strict=True)))
+
+
+class Panel(Box):
+    """One picture of a collage, story or screenshot. A panel alone never rules a camera out."""
+
+    verdict: Literal["match", "inconclusive"]
+    score: float
 
 
 class Patch(Box):
@@ -52,6 +69,7 @@ class Placement(Record):
         box: the part of the sensor that the probe shows.
         scale: probe pixels per sensor pixel.
         orientation: the EXIF orientation that turns the sensor's picture into the one shown.
+        turn: of `box` about its centre, in degrees clockwise.
     """
 
     description: str
@@ -59,6 +77,7 @@ class Placement(Record):
     box: Box
     scale: float
     orientation: int
+    turn: float = 0
 
 
 class PageInfo(Record):
@@ -168,6 +187,8 @@ class Finding(Claim, Stamp):
         coverage: the share of the frame that a match positively vouches for.
         size: the probe's `(width, height)`.
         foreign_regions: parts of a matched photo that lack the fingerprint and should have it.
+        panels: where the match is of a picture within the picture, each of those.
+        region: the only part that was checked, if the user chose one.
     """
 
     basis: Basis
@@ -178,6 +199,8 @@ class Finding(Claim, Stamp):
     placement: Placement | None = None
     scope: Scope | None = None
     coverage: float = 0
+    panels: tuple[Panel, ...] = ()
+    region: Box | None = None
 
     @classmethod
     def blank(cls, source: Stamp, size: tuple[int, int], reasons: tuple[str, ...]) -> Self:

@@ -142,8 +142,9 @@ def build(card: Card, arrays: Arrays) -> Model:
     return model
 
 
-def verify(camera: Model, picture: "Picture", *, deadline: float | None = None) -> Finding:
-    """Did this camera take this photo? The model's own method answers."""
-    verifier = resolve_name(METHODS[camera.card.method].verifier)
-    finding: Finding = verifier(camera, picture, deadline=deadline)
+def verify(camera: Model, picture: "Picture", **options: object) -> Finding:
+    """The model's own method answers. `options` are `region`, `deadline` and `progress`."""
+    finding: Finding = resolve_name(METHODS[camera.card.method].verifier)(
+        camera, picture, **options
+    )
     return finding

@@ -11,9 +11,10 @@ from sourceprint.core.findings import Box, Claim, Corners, Finding, Patch, Place
 from sourceprint.media.pictures import Picture
 from sourceprint.media.private_tags import private_tags
 from sourceprint.report import wording
-from sourceprint.report.methods import LOOKS, Look
+from sourceprint.report.methods import BLUE, GREY, LOOKS, VIOLET, Look
 
 _PREVIEW, _THUMBNAIL = 1200, 300  # pixels along the longer side
+_PANELS = {"match": ("Match", BLUE), "inconclusive": ("Not confirmed", GREY)}
 
 
 def _address(image: Image.Image) -> str:
@@ -57,6 +58,7 @@ class Exhibit:
         facts: what identifies the exhibit within its file.
         columns: its row of a batch's table, after the file and the verdict.
         number: a code's, counted through its file.
+        outlines: of panels and of a chosen region, each with its label and colour.
     """
 
     heading: wording.Heading
@@ -72,6 +74,7 @@ class Exhibit:
     number: int | None = None
     expected: float | None = None
     regions: Sequence[Box] = ()
+    outlines: Sequence[tuple[Box, str, str]] = ()
     placement: Placement | None = None
     probabilities: Mapping[str, float] = field(default_factory=dict)
 
@@ -126,6 +129,9 @@ def of_photo(file: str, picture: Picture, finding: Finding) -> Case:
         },
         expected=finding.expected_score,
         regions=finding.foreign_regions,
+        outlines=[(finding.region, "Chosen region", VIOLET)]
+        if finding.region
+        else [(each, *_PANELS[each.verdict]) for each in finding.panels],
         placement=finding.placement,
     )
     return Case(file, [exhibit], stamp=finding, private=private_tags(picture))

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from sourceprint.core.calibration import Lookup, Roc
 from sourceprint.core.findings import Patch, Point
-from sourceprint.report.cases import Exhibit, Sheet
+from sourceprint.report.cases import Exhibit, Preview, Sheet
 from sourceprint.report.layout import RateAxis, corners, whole_curve
 from sourceprint.report.methods import BLUE, GREY, INK, ORANGE, VIOLET, Look
 from sourceprint.report.wording import exact, number, percent
@@ -52,7 +52,15 @@ def heatmap(exhibit: Exhibit, opacity: float) -> go.Figure:
         figure.add_trace(hatching.update(fill="toself", fillpattern=stripes, name="unclear"))
     for region in exhibit.regions:
         _outline(figure, corners(region), "No fingerprint", ORANGE)
+    for box, label, colour in exhibit.outlines:
+        _outline(figure, corners(box), label, colour)
     return figure
+
+
+def to_choose_from(preview: Preview) -> go.Figure:
+    """A picture on which a box can be dragged. Plotly selects only where there is a marker."""
+    figure = _picture(preview.source, preview.size).update_layout(dragmode="select")
+    return figure.add_scatter(x=[0], y=[0], mode="markers", opacity=0, hoverinfo="none")
 
 
 def page(sheet: Sheet, chosen: int | None) -> go.Figure:

@@ -38,6 +38,7 @@ _NOT_THROUGHOUT = (
     "The fingerprint is in the picture, and could not be confirmed throughout it. That is usual in "
     "a small copy, and it would hide a pasted part."
 )
+_OUTLINED_ONLY = "This does not vouch for the other pictures, or the words, around that part."
 _SHARED = Heading(
     "Inconclusive",
     "A pattern that other cameras’ photos can have too",
@@ -174,6 +175,10 @@ _CLAIMS = {
 def of_finding(finding: Finding) -> Heading:
     if finding.foreign_regions:
         return _FOREIGN
+    if finding.verdict == "match" and (finding.panels or finding.region):
+        summary = "In the outlined part only"
+        summary += ", as from this phone or another of its model" * (finding.scope == "model")
+        return Heading("Partial match", summary, "caution", _OUTLINED_ONLY)
     if finding.basis == "fingerprint_found" and finding.coverage < findings.LOW_COVERAGE:
         summary = f"{finding.coverage:.0%} of the picture is vouched for"
         summary += ", as from this phone or another of its model" * (finding.scope == "model")

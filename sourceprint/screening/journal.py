@@ -20,6 +20,7 @@ from pydantic import ValidationError
 
 from sourceprint import __version__
 from sourceprint.core.errors import BadInputError, SourceprintError
+from sourceprint.core.findings import Box
 from sourceprint.core.records import Record
 from sourceprint.screening.question import Question
 
@@ -44,6 +45,7 @@ class _Header(Record):
     command: str
     cameras: tuple[_Camera, ...]
     unsearched: tuple[str, ...]
+    region: Box | None = None
 
     @classmethod
     def of(cls, question: Question[Record]) -> Self:
@@ -60,12 +62,15 @@ class _Header(Record):
             command=question.task.name,
             cameras=tuple(cameras),
             unsearched=tuple(question.unsearched),
+            region=question.region,
         )
 
     def difference(self, now: Self) -> str | None:
         """Why answers under this header do not serve `now`, as the end of "the file ..."."""
         if self.command != now.command:
             return f"belongs to `camera {self.command}`, not `camera {now.command}`"
+        if self.region != now.region:
+            return "belongs to another `--region`"
         if self.software != now.software:
             return f"was written by Sourceprint {self.software}, not {now.software}"
         if [c.name for c in self.cameras] != [c.name for c in now.cameras]:

@@ -7,7 +7,7 @@ from typing import Self
 from sourceprint import __version__
 from sourceprint.core import models
 from sourceprint.core.errors import SourceprintError
-from sourceprint.core.findings import Failure
+from sourceprint.core.findings import Box, Failure
 from sourceprint.core.models import Arrays, Card
 from sourceprint.core.records import Record
 from sourceprint.screening.question import Question
@@ -22,6 +22,7 @@ class PackedQuestion:
     cameras: tuple[tuple[Card, Arrays], ...]
     unsearched: tuple[str, ...]
     relatives: tuple[tuple[Card, Arrays], ...] = ()
+    region: Box | None = None
     software: str = __version__
 
     @classmethod
@@ -30,7 +31,7 @@ class PackedQuestion:
             tuple((each.card, dict(each.arrays)) for each in chosen)
             for chosen in (question.models, question.relatives)
         )
-        return cls(question.task.name, cameras, tuple(question.unsearched), others)
+        return cls(question.task.name, cameras, tuple(question.unsearched), others, question.region)
 
     def __getstate__(self) -> dict[str, object]:
         """Workers pass it to each other, and leave behind what they built from it."""
@@ -41,7 +42,9 @@ class PackedQuestion:
         built = [models.build(*each) for each in self.cameras + self.relatives]
         for each in built:
             each.neighbours = built.copy
-        return Question(TASKS[self.task], built[: len(self.cameras)], self.unsearched)
+        return Question(
+            TASKS[self.task], built[: len(self.cameras)], self.unsearched, region=self.region
+        )
 
     def delivered(self) -> Self:
         """As a task's result, it is sent once and the scheduler can replace a lost copy."""

@@ -6,8 +6,9 @@ from typing import Generic
 
 from sourceprint.core import parallel
 from sourceprint.core.errors import BadInputError, SourceprintError, UnknownModelError
-from sourceprint.core.findings import Failure, Finding, Identification
+from sourceprint.core.findings import Box, Failure, Finding, Identification
 from sourceprint.core.models import METHODS, Model
+from sourceprint.core.progress import Progress, silent
 from sourceprint.media.pictures import Picture
 from sourceprint.screening import tasks
 from sourceprint.screening.enrolled import enrolled
@@ -24,6 +25,7 @@ class Question(Generic[Result_co]):
     Attributes:
         unsearched: a sentence for each enrolled camera that is not among `models`.
         claimed: the printer that is said to have made the codes.
+        region: the only part of each photo to check.
     """
 
     def __init__(
@@ -32,7 +34,11 @@ class Question(Generic[Result_co]):
         models: Sequence[Model] = (),
         unsearched: Sequence[str] = (),
         claimed: str | None = None,
+        region: Box | None = None,
     ) -> None:
+        if region and task is not tasks.VERIFY:
+            raise BadInputError("Only the task verify takes a region.")
+        self.region = region
         self.task = task
         self.models = models
         self.unsearched = unsearched
@@ -47,20 +53,23 @@ class Question(Generic[Result_co]):
         name: str = "",
         method: str | None = None,
         claimed: str | None = None,
+        region: Box | None = None,
     ) -> "Question[Result_co]":
         if task.needs == "enrolled":
             if method and not (method in METHODS and METHODS[method].identifies):
                 raise BadInputError("Only the fingerprint method can pick one camera out of many.")
-            return cls(task, *enrolled(store))
+            return cls(task, *enrolled(store), region=region)
         if task.needs is None:
-            return cls(task)
+            return cls(task, region=region)
         model = store.load(store.find(task.needs, name, method))
         model.check_claim(claimed)
-        return cls(task, [model], claimed=claimed)
+        return cls(task, [model], claimed=claimed, region=region)
 
     @staticmethod
-    def verify(store: Store, name: str, method: str | None = None) -> "Question[Finding]":
-        return Question.of(tasks.VERIFY, store, name, method)
+    def verify(
+        store: Store, name: str, method: str | None = None, region: Box | None = None
+    ) -> "Question[Finding]":
+        return Question.of(tasks.VERIFY, store, name, method, region=region)
 
     @staticmethod
     def identify(store: Store) -> "Question[Identification]":
@@ -75,9 +84,15 @@ class Question(Generic[Result_co]):
         return self.models[0].relatives() if self.task.needs == "camera" else ()
 
     def ask(
-        self, *files: bytes, page: int | range | None = None, deadline: float | None = None
+        self,
+        *files: bytes,
+        page: int | range | None = None,
+        deadline: float | None = None,
+        progress: Progress = silent,
     ) -> Result_co:
-        asked = Asked(files, self.models, self.unsearched, self.claimed, page, deadline)
+        asked = Asked(
+            files, self.models, self.unsearched, self.claimed, self.region, page, deadline, progress
+        )
         return self.task.answer(asked)
 
     def answer(self, data: bytes) -> Result_co | Failure:

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast
 
 from sourceprint.core import models
-from sourceprint.core.findings import Comparison, Finding, Identification
+from sourceprint.core.findings import Box, Comparison, Finding, Identification
 from sourceprint.core.models import Model, Subject
+from sourceprint.core.progress import Progress
 from sourceprint.core.records import Record
 from sourceprint.media.pictures import Picture
 from sourceprint.printer.results import PrinterFinding
@@ -25,8 +26,10 @@ class Asked(NamedTuple):
     models: Sequence[Model]
     unsearched: Sequence[str]
     claimed: str | None
+    region: Box | None
     page: int | range | None
     deadline: float | None
+    progress: Progress
 
 
 @dataclass(frozen=True)
@@ -47,20 +50,32 @@ class Task(Generic[Result_co]):
 
 
 def _verify(asked: Asked) -> Finding:
-    return models.verify(asked.models[0], Picture(asked.files[0]), deadline=asked.deadline)
+    return models.verify(
+        asked.models[0],
+        Picture(asked.files[0]),
+        region=asked.region,
+        deadline=asked.deadline,
+        progress=asked.progress,
+    )
 
 
 def _identify(asked: Asked) -> Identification:
     from sourceprint.camera.identification import identify
 
     cameras, picture = cast(Any, asked.models), Picture(asked.files[0])
-    return identify(cameras, picture, unsearched=asked.unsearched, deadline=asked.deadline)
+    return identify(
+        cameras,
+        picture,
+        unsearched=asked.unsearched,
+        deadline=asked.deadline,
+        progress=asked.progress,
+    )
 
 
 def _compare(asked: Asked) -> Comparison:
     from sourceprint.camera.comparison import compare
 
-    return compare(*map(Picture, asked.files), deadline=asked.deadline)
+    return compare(*map(Picture, asked.files), deadline=asked.deadline, progress=asked.progress)
 
 
 def _extract(asked: Asked) -> Extraction:

@@ -28,7 +28,7 @@ STORED = to_noise(PATTERN, 20)
 
 
 def test_the_stages_spend_the_whole_budget_and_no_more():
-    assert sum(each.share for each in stages.FIRST_LOOK + stages.FURTHER) == pytest.approx(1)
+    assert sum(each.share for each in stages.STAGES) == pytest.approx(1)
 
 
 @settings(max_examples=10)
@@ -60,9 +60,9 @@ def test_other_cameras_score_as_a_standard_normal_however_uneven_the_picture():
 
 
 def test_agreement_in_one_spot_is_local():
-    spot = white(1)
-    spot[128:192, 128:192] = PATTERN[128:192, 128:192]
-    assert Evidence.of(to_noise(spot, 20), STORED).is_local()
+    spot, large = white(1, (768, 1024)), white(0, (768, 1024))
+    spot[128:192, 128:192] = large[128:192, 128:192]
+    assert Evidence.of(to_noise(spot, 20), to_noise(large, 20)).is_local()
     assert not Evidence.of(to_noise(white(1) + 0.03 * PATTERN, 20), STORED).is_local()
 
 

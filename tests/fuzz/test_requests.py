@@ -30,7 +30,17 @@ TEXTS = st.binary(max_size=8) | st.sampled_from(
 )
 TASKS = st.sampled_from([b"verify", b"identify", b"compare", b"extract", b"printer"])
 FILES = st.just(PICTURE) | damaged(PICTURE)
-NAMES = ["model", "method", "claimed", "page", "guest", "file_upload", "second_upload"]
+NAMES = [
+    "model",
+    "method",
+    "claimed",
+    "page",
+    "region",
+    "progress",
+    "guest",
+    "file_upload",
+    "second_upload",
+]
 FORMS = st.fixed_dictionaries(
     {"task": TASKS}, optional={"file": FILES, "second": FILES} | dict.fromkeys(NAMES, TEXTS)
 )

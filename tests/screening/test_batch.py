@@ -53,7 +53,7 @@ def test_a_method_with_no_modelled_rate_borrows_none(store, archive):
 
 
 def test_a_fault_on_one_file_is_that_files_error(store, archive, shots, monkeypatch):
-    def verify(camera, picture, deadline, real=models.verify):
+    def verify(camera, picture, real=models.verify, **_):
         if picture.data == shots[1]:
             raise MemoryError
         return real(camera, picture)

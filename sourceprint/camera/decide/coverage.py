@@ -7,7 +7,6 @@ from sourceprint.camera.decide.missing_regions import Mask
 from sourceprint.camera.fingerprint.evidence import BLOCK, Cells, z_scores
 from sourceprint.camera.fingerprint.hits import Hit
 from sourceprint.camera.residual.denoising import Pixels
-from sourceprint.camera.residual.probe import MIDDLE
 
 _ACROSS = 48  # points along the longer side
 _REACHES = (3, 5, 7)  # points from one to the edge of the squares around it
@@ -35,8 +34,7 @@ def vouched(hit: Hit, foreign: Mask) -> float:
         beyond = _squares(np.ones(sums.shape), reach) < reach**2 / 2
         each_way = ((z_scores(squares, weights) > _EACH_WAY) | beyond).all(axis=0)
         found |= each_way & (z_scores(squares.sum(axis=0), weights.sum(axis=0)) > _AROUND)
-    share = float((found & (lacking < 0.5)).mean())
-    return share * MIDDLE**2 if hit.probe.part == "middle" else share
+    return float((found & (lacking < 0.5)).mean())
 
 
 def _squares(points: Pixels, side: int) -> Cells:

@@ -1,6 +1,6 @@
 """One probe against one camera: how far to search, and what the outcome means."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
@@ -17,20 +17,29 @@ from sourceprint.camera.fingerprint.model import Camera, Sensor
 from sourceprint.camera.fingerprint.same_scene import View
 from sourceprint.camera.fingerprint.warp import Warp
 from sourceprint.camera.residual.decoded import DecodedPhoto
+from sourceprint.camera.residual.probe import Probe
 from sourceprint.camera.search import stages
-from sourceprint.camera.search.state import FALSE_MATCH, Search, hint_level
+from sourceprint.camera.search.stages import Stage
+from sourceprint.camera.search.state import FALSE_MATCH, Search, Situation, hint_level
 from sourceprint.core.findings import Basis
+from sourceprint.core.progress import Progress, silent
+from sourceprint.media.metadata import Metadata
 
 
 @dataclass(frozen=True)
 class Examination:
-    """`reference` names the one that the probe is, or lines up with."""
+    """
+    Attributes:
+        reference: the name of the one that the probe is, or lines up with.
+        other_panels: where the fingerprint was found in a panel, what the others showed.
+    """
 
     camera: Camera
     standing: Standing
     attempt: Attempt
     reference: str | None
     basis: Basis
+    other_panels: tuple["Examination", ...] = ()
 
     @property
     def photo(self) -> DecodedPhoto:
@@ -43,12 +52,33 @@ class Examiner:
 
     budget: float = FALSE_MATCH
     deadline: float | None = None
+    progress: Progress = silent
 
     def first_look(self, camera: Camera, photo: DecodedPhoto) -> Examination:
         """Try the whole frame, with its echoes, on every sensor."""
-        standing, attempts, cut_short = Standing.of(photo, camera), [], False
-        for sensor, search in self._searches(camera, standing):
-            weigh = partial(Attempt.of, camera, sensor, meta=photo.meta)
+        return self._with_panels(self._looked(camera, Standing.of(photo, camera), photo.probe))
+
+    def further(self, first: Examination, chosen: Sequence[Stage] = stages.FURTHER) -> Examination:
+        """Unless a pattern was found, try every other geometry that such a file could be in."""
+        camera, standing, attempt = first.camera, first.standing, first.attempt
+        if attempt.hit.found or standing.differences:
+            return first
+        cut_short = first.basis == "cut_short"
+        for sensor, search in self._searches(
+            camera, standing, first.photo.probe, ruled_out=attempt.rules_out
+        ):
+            for hit in stages.run(chosen, search):
+                if hit.found or hit.evidence.score > max(hint_level(hit), attempt.score):
+                    attempt = Attempt.of(camera, sensor, hit, first.photo.meta)
+                if hit.found:
+                    return self._with_panels(_concluded(camera, standing, attempt, cut_short=False))
+            cut_short |= search.cut_short
+        return _concluded(camera, standing, attempt, cut_short)
+
+    def _looked(self, camera: Camera, standing: Standing, probe: Probe) -> Examination:
+        attempts, cut_short = [], False
+        for sensor, search in self._searches(camera, standing, probe):
+            weigh = partial(Attempt.of, camera, sensor, meta=standing.photo.meta)
             attempts.append(first := likeliest(map(weigh, stages.run(stages.FIRST_LOOK, search))))
             cut_short |= search.cut_short
             if first.holds:
@@ -58,41 +88,51 @@ class Examiner:
         attempt = max(attempts, key=lambda each: (each.holds, each.hit.found))
         return _concluded(camera, standing, attempt, cut_short)
 
-    def further(self, first: Examination) -> Examination:
-        """Unless a pattern was found, try every other geometry that such a file could be in."""
-        camera, standing, attempt = first.camera, first.standing, first.attempt
-        if attempt.hit.found or standing.differences:
-            return first
-        cut_short = first.basis == "cut_short"
-        for sensor, search in self._searches(camera, standing, ruled_out=attempt.rules_out):
-            for hit in stages.run(stages.FURTHER, search):
-                if hit.found or hit.evidence.score > max(hint_level(hit), attempt.score):
-                    attempt = Attempt.of(camera, sensor, hit, first.photo.meta)
-                if hit.found:
-                    return _concluded(camera, standing, attempt, cut_short=False)
-            cut_short |= search.cut_short
-        return _concluded(camera, standing, attempt, cut_short)
+    def _with_panels(self, found: Examination) -> Examination:
+        """Once one panel has matched, the others share a budget of their own."""
+        if found.basis != "fingerprint_found" or found.attempt.hit.probe.part != "panel":
+            return found
+        apart = [found.attempt.hit.probe]
+        for panel in found.photo.probe.panels:
+            apart += [] if any(map(panel.overlaps, apart)) else [panel]
+        each = replace(self, budget=self.budget / len(apart))
+        looked = (each._looked(found.camera, found.standing, panel) for panel in apart[1:])
+        return replace(found, other_panels=tuple(looked))
 
     def _searches(
-        self, camera: Camera, standing: Standing, *, ruled_out: bool = False
+        self, camera: Camera, standing: Standing, probe: Probe, *, ruled_out: bool = False
     ) -> Iterable[tuple[Sensor, Search]]:
-        probe, share = standing.photo.probe, self.budget / len(camera.sensors)
         for each in dict.fromkeys([*standing.covering, *camera.sensors]):
-            situation, reading = (
+            search = Search(
+                probe,
+                each.fingerprint,
                 standing.situation(each, ruled_out=ruled_out),
+                self.budget / len(camera.sensors),
+                self.deadline,
                 each.profile.residual,
+                progress=self.progress,
             )
-            yield each, Search(probe, each.fingerprint, situation, share, self.deadline, reading)
+            if each.profile.typical_score:
+                search.expected = partial(_expected, each, standing.photo.meta)
+            yield each, search
+
+
+def _expected(sensor: Sensor, meta: Metadata, hit: Hit) -> float:
+    return sensor.profile.strength.expected(hit, meta) * hit.evidence.deviation
 
 
 def _improvements(attempt: Attempt, search: Search) -> Iterable[Hit]:
-    """A match can rest on one faint echo, or on the middle of a zoomed or turned picture."""
+    """A match can rest on one faint echo, or on the part of a bent picture that stayed put."""
     hit = attempt.hit
-    search = replace(search, previous=[hit], situation=search.situation._replace(copy=True))
+    search = replace(search, probe=hit.probe, previous=[hit])
     faint = attempt.sensor.profile.may_merge_frames and attempt.score < attempt.expected / 2
+    bent = hit.echoes or hit.evidence.is_lopsided() or hit.evidence.is_central()
     return chain(
+        stages.PERSPECTIVE.hits(search) if bent and search.situation.copy else (),
         stages.ECHOES.hits(search) if faint and not hit.echoes else (),
-        stages.ZOOMS.hits(search) if hit.evidence.is_central() else (),
+        stages.ZOOMS.hits(replace(search, situation=Situation(copy=True)))
+        if hit.evidence.is_central()
+        else (),
     )
 
 

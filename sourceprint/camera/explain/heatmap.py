@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sourceprint.camera.decide.missing_regions import Mask
 from sourceprint.camera.fingerprint.evidence import CELL, Cells, z_scores
 from sourceprint.camera.fingerprint.hits import Hit
+from sourceprint.camera.residual.probe import Probe
 from sourceprint.core.findings import Box, Patch
 from sourceprint.media.orientation import orient_points
 from sourceprint.media.pictures import Picture
@@ -52,6 +53,14 @@ def _boxes(hit: Hit, picture: Picture, corners: NDArray[Any]) -> list[dict[str, 
     """Rectangles of cells, each two `[x, y]` corners, on the picture as a viewer shows it."""
     measured = np.minimum(corners.reshape(-1, 2, 2) * CELL, hit.measured)
     stored = measured / hit.measured * hit.probe.size + hit.probe.origin
+    return _shown(stored, picture)
+
+
+def outline(probe: Probe, picture: Picture) -> dict[str, int]:
+    return _shown(np.array([[probe.origin, np.add(probe.origin, probe.size)]]), picture)[0]
+
+
+def _shown(stored: NDArray[Any], picture: Picture) -> list[dict[str, int]]:
     shown = orient_points(stored.round(), picture.stored_size, picture.orientation).astype(int)
     rectangles = np.hstack([shown.min(axis=1), np.ptp(shown, axis=1)]).tolist()
     return [dict(zip(Box.model_fields, each, strict=True)) for each in rectangles]

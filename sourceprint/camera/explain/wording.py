@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sourceprint.camera.decide.attempt import Attempt
 from sourceprint.camera.decide.examination import Examination
@@ -9,7 +10,7 @@ from sourceprint.camera.explain import counted_errors
 from sourceprint.camera.fingerprint.hits import Hit
 from sourceprint.camera.residual.denoising import LATEST
 from sourceprint.core.calibration import Rate, Roc
-from sourceprint.core.findings import LOW_COVERAGE, decimals
+from sourceprint.core.findings import LOW_COVERAGE, Panel, decimals
 from sourceprint.core.models import Card
 from sourceprint.media.orientation import MIRRORS
 
@@ -32,6 +33,19 @@ COPIES = "Only edited files stand behind this, and a faint filter on them all co
 _CLEAR = 20  # the score from which most of a picture shows the fingerprint by itself
 _ENROLL_AGAIN = "An earlier release enrolled this camera: enrolling it again makes it stronger."
 _TURNS = {3: "turned upside down", 6: "turned a quarter right", 8: "turned a quarter left"}
+
+
+class Extent(NamedTuple):
+    """What a match covers.
+
+    Attributes:
+        foreign: how many regions lack the pattern.
+        coverage: of the picture, or of the chosen region or the matched panels.
+    """
+
+    foreign: int
+    coverage: float
+    panels: tuple[Panel, ...]
 
 
 def called(card: Card) -> str:
@@ -58,25 +72,30 @@ def edits(hit: Hit, *, tag_explains_turn: bool, orientation: int) -> str:
         steps.append(f"levelled by {abs(degrees):.1f}°")
     if hit.geometry.area < 0.99:
         steps.append(f"cropped to {hit.geometry.area:.0%}")
+    if abs(hit.stretch - 1) > 0.01:
+        steps.append(f"stretched by {max(hit.stretch, 1 / hit.stretch) - 1:.0%}")
     if abs(hit.scale - 1) > 0.005:
         steps.append(f"{'shrunk' if hit.scale < 1 else 'enlarged'} to {hit.scale:.0%}")
     if not tag_explains_turn and orientation != 1:
         steps.append("mirrored" if orientation in MIRRORS else _TURNS[orientation])
     if hit.barrel > 0.01:
         steps.append("bent as by lens correction")
-    if hit.probe.part == "unframed":
-        steps.append("set in a border or screenshot")
+    if hit.keystone > 0.006:
+        steps.append("corrected for perspective")
+    if hit.probe.part == "panel":
+        steps.append("set in a border, collage or screenshot")
     return ", then ".join(steps) or "the whole frame at full size"
 
 
 def reasons(
-    examination: Examination, description: str, foreign: int, coverage: float, roc: Roc | None
+    examination: Examination, description: str, extent: Extent, roc: Roc | None
 ) -> tuple[str, ...]:
-    """`description` is of the edits found, and `foreign` counts regions without the pattern."""
+    """`description` is of the edits found."""
     attempt, basis = examination.attempt, examination.basis
     camera, profile = called(examination.camera.card), attempt.sensor.profile
     if basis == "fingerprint_found":
-        lines = [_match(camera, attempt, foreign, coverage), *_on_a_match(attempt, description)]
+        lines = [_match(examination, extent), *_on_a_match(attempt, description)]
+        lines += _on_panels(extent.panels)
     else:
         lines = _no_match(examination, camera)
     meta = examination.photo.meta
@@ -125,30 +144,45 @@ def _our_count(wrong: int, trials: int, photos: str, verdict: str) -> str:
     )
 
 
-def _match(camera: str, attempt: Attempt, foreign: int, coverage: float) -> str:
+def _match(examination: Examination, extent: Extent) -> str:
+    attempt, camera = examination.attempt, called(examination.camera.card)
+    foreign, coverage, panels = extent
     if attempt.scope == "model":
         device = "phone" if attempt.sensor.profile.has_originals else "device"
         camera = f"this {device}, or possibly another of its model ({camera})"
     settle = "; trying a second one would settle which" if attempt.scope == "model" else ""
+    this = "the chosen region" if examination.photo.region else None
+    if panels and not this:
+        this = "what is outlined as a match"
+    if this:
+        settle = f"; the rest of the picture is not vouched for{settle}"
     if coverage < LOW_COVERAGE and attempt.score < _CLEAR and not foreign:
         return (
-            f"At least part of this picture was taken with {camera}, but it is too degraded, or "
-            f"the fingerprint too faint, to reveal a pasted part{settle}."
+            f"At least part of {this or 'this picture'} was taken with {camera}, but it is too "
+            f"degraded, or the fingerprint too faint, to reveal a pasted part{settle}."
         )
     if coverage < LOW_COVERAGE:
         return (
-            f"Only part of this picture, about {coverage:.0%}, was shown to be taken with "
-            f"{camera}: the rest may be too dark or busy to tell, or retouched, or foreign{settle}."
+            f"Only part of {this or 'this picture'}, about {coverage:.0%}, was shown to be taken "
+            f"with {camera}: the rest may be too dark or busy to tell, or retouched, or "
+            f"foreign{settle}."
         )
+    taken = f"{(this or 'this photo').capitalize()} was taken with {camera}"
     if foreign:
         where = "one region lacks" if foreign == 1 else f"{foreign} regions lack"
         return (
-            f"This photo was taken with {camera}, but {where} the fingerprint and may have been "
-            f"pasted in, retouched or warped{settle}."
+            f"{taken}, but {where} the fingerprint and may have been pasted in, retouched or "
+            f"warped{settle}."
         )
-    return (
-        f"This photo was taken with {camera}{settle or ': it carries that sensor’s fingerprint'}."
-    )
+    return f"{taken}{settle or ': it carries that sensor’s fingerprint'}."
+
+
+def _on_panels(panels: Sequence[Panel]) -> list[str]:
+    matched = sum(each.verdict == "match" for each in panels)
+    if len(panels) < 2:
+        return []
+    rest = " A panel that does not is no evidence against the camera." * (matched < len(panels))
+    return [f"Of its {len(panels)} panels, {matched} can be seen to carry the fingerprint.{rest}"]
 
 
 def _on_a_match(attempt: Attempt, description: str) -> list[str]:
@@ -199,6 +233,8 @@ def _no_match(examination: Examination, camera: str) -> list[str]:
         f"{attempt.expected:.0f}, and a match needs {threshold}."
     )
     edited = [f"The file {examination.standing.edited}, so it may not be an original."]
+    if examination.photo.region:
+        edited = ["Only the chosen region was checked, and a region cannot rule a camera out."]
     match examination.basis:
         case "is_reference":
             return [
@@ -235,7 +271,7 @@ def _no_match(examination: Examination, camera: str) -> list[str]:
                 "and did not, but only an original can rule a camera out.",
                 scores,
                 *edited,
-                "Perspective, lens correction, filters or another lens also hide a fingerprint.",
+                "Filters, strong warping or another lens also hide a fingerprint.",
                 ASK,
             ]
         case "other_mode":

@@ -104,3 +104,9 @@ class Evidence:
         down, across = (np.abs(np.linspace(-1, 1, count)) for count in self.sums.shape)
         inner = np.hypot(down[:, None], across) < 0.5
         return self.within(inner).strength > 2.5 * self.within(~inner).strength
+
+    def is_lopsided(self) -> bool:
+        """Whether it is clearly stronger in one half, as a change of perspective makes it."""
+        down, across = np.indices(self.sums.shape) < np.reshape(self.sums.shape, (2, 1, 1)) / 2
+        pairs = ((self.within(half), self.within(~half)) for half in (down, ~down, across, ~across))
+        return any(one.score > 8 and one.strength > 2 * other.strength for one, other in pairs)

@@ -13,7 +13,7 @@ from sourceprint.camera.fingerprint.geometry import Geometry
 from sourceprint.camera.fingerprint.planes import Fingerprint
 from sourceprint.camera.fingerprint.repeats import Lag
 from sourceprint.camera.fingerprint.smooth_areas import smooth_blocks
-from sourceprint.camera.fingerprint.warp import RADIAL, RIGID
+from sourceprint.camera.fingerprint.warp import FREE, RADIAL, RIGID
 from sourceprint.camera.residual.denoising import Noise, Plane
 from sourceprint.camera.residual.probe import Probe
 from sourceprint.media.sizes import Size, size_of
@@ -84,9 +84,19 @@ class Hit:
         return abs(self._bend[RADIAL - 1])
 
     @property
+    def keystone(self) -> float:
+        """Likewise for a change of perspective."""
+        return abs(self._bend[4]) + abs(self._bend[5])
+
+    @property
+    def stretch(self) -> float:
+        """How many times wider the probe is, for its height, than its part of the sensor."""
+        return self.probe.size[0] / self.probe.size[1] * self.geometry.height / self.geometry.width
+
+    @property
     def _bend(self) -> tuple[complex, ...]:
         """The coefficients of a lone echo. Several are a phone's frames, and no edit."""
-        return (self.echoes[0].warp.coefficients if len(self.echoes) == 1 else ()) + (0j,) * RADIAL
+        return (self.echoes[0].warp.coefficients if len(self.echoes) == 1 else ()) + (0j,) * FREE
 
     def against(self, fingerprint: Fingerprint, lag: Lag = (0, 0)) -> Evidence:
         """The same residual against another fingerprint, or against one some pixels away."""

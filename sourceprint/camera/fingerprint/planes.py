@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import cv2
@@ -22,6 +22,7 @@ class Fingerprint:
     size: Size
     full: Callable[[], Noise]
     half: Callable[[], Noise]
+    _last: dict[tuple[Edges, Size], Noise] = field(default_factory=dict, compare=False)
 
     @classmethod
     def of(cls, pattern: Noise) -> Self:
@@ -45,11 +46,16 @@ class Fingerprint:
         """The pattern on the pixels of a probe of `size`."""
         if geometry.turn:
             return self._turned_part(geometry, size)
-        plane = self.half() if max(size) <= 0.55 * geometry.longest else self.full()
-        across, down = plane.shape[1] / self.size[0], plane.shape[0] / self.size[1]
-        left, top, right, bottom = geometry.on_sensor
-        edges = left * across, top * down, right * across, bottom * down
-        part = _resampled(plane, edges, turned(size, geometry.orientation))
+        key = geometry.on_sensor, turned(size, geometry.orientation)
+        if (part := self._last.get(key)) is None:  # each orientation asks for the same part
+            plane = self.half() if max(size) <= 0.55 * geometry.longest else self.full()
+            across, down = plane.shape[1] / self.size[0], plane.shape[0] / self.size[1]
+            left, top, right, bottom = key[0]
+            part = _resampled(
+                plane, (left * across, top * down, right * across, bottom * down), key[1]
+            )
+            self._last.clear()
+            self._last[key] = part
         return oriented(part, geometry.orientation)
 
     def _turned_part(self, geometry: Geometry, size: Size) -> Noise:

@@ -109,8 +109,12 @@ class Tiles:
         """The best barrel about the centre, of up to `most` pixels, with a slight zoom."""
         zooms, barrels = np.meshgrid(np.arange(-4, 5) * 1.5, np.arange(-most, most + 1, 2.5))
         tried = np.stack([0 * zooms, zooms, barrels], axis=-1).reshape(-1, RADIAL) + 0j
-        sums = self.values(tried @ terms_at(self.centres, self.size, RADIAL).T).sum(axis=1)
-        return Warp.in_pixels(tried[sums.argmax()], self.size)
+        return Warp.in_pixels(tried[self.best(tried)], self.size)
+
+    def best(self, tried: Points) -> int:
+        """Which row of a warp's first coefficients, in pixels, scores highest."""
+        terms = terms_at(self.centres, self.size, tried.shape[1])
+        return int(self.values(tried @ terms.T).sum(axis=1).argmax())
 
     def fitted(self, warp: Warp, count: int = RIGID) -> Warp:
         """The nearest peak of the score, with the first `count` coefficients free."""

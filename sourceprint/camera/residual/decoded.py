@@ -3,19 +3,34 @@
 from collections.abc import Collection
 from functools import cached_property
 
-from sourceprint.camera.residual.probe import Probe
+import numpy as np
+
+from sourceprint.camera.residual.probe import SMALLEST, Probe
+from sourceprint.core.errors import BadInputError
+from sourceprint.core.findings import Box
 from sourceprint.media import thumbnail
 from sourceprint.media.metadata import Metadata
+from sourceprint.media.orientation import inverse, orient_points
 from sourceprint.media.pictures import Grey, Picture
+from sourceprint.media.sizes import Size
 
 
 class DecodedPhoto:
     """It is decoded once, however many cameras it is tried against."""
 
-    def __init__(self, picture: Picture, luma: Grey | None = None) -> None:
+    def __init__(
+        self, picture: Picture, luma: Grey | None = None, region: Box | None = None
+    ) -> None:
         self.picture = picture
         self.meta = Metadata.of(picture)
-        self.probe = Probe(picture.stored_luma() if luma is None else luma)
+        self.region = region and _within(region, picture.size)
+        edges = None
+        if box := self.region:
+            corners = np.array([[box.x, box.y], [box.x + box.width, box.y + box.height]])
+            stored = orient_points(corners, picture.size, inverse(picture.orientation))
+            (left, top), (right, bottom) = np.sort(stored, axis=0).astype(int).tolist()
+            edges = left, top, right, bottom
+        self.probe = Probe(picture.stored_luma() if luma is None else luma, region=edges)
 
     @cached_property
     def _thumbnail_agrees(self) -> bool | None:
@@ -28,6 +43,8 @@ class DecodedPhoto:
         easily copied. `encoders` are layouts that some camera is known to write.
         """
         meta = self.meta
+        if self.region:
+            return "was checked only within a region"
         if meta.edited:
             return meta.edited
         if self._thumbnail_agrees is False:
@@ -37,3 +54,13 @@ class DecodedPhoto:
         if not any(beyond_tags) or sum(map(bool, signs)) < 2:
             return "shows too few signs of having come straight from a camera"
         return None
+
+
+def _within(region: Box, size: Size) -> Box:
+    width, height = min(region.width, size[0] - region.x), min(region.height, size[1] - region.y)
+    if min(width, height) < SMALLEST or min(region.x, region.y) < 0:
+        raise BadInputError(
+            f"The region must cover at least {SMALLEST} × {SMALLEST} pixels of the picture, which "
+            f"is {size[0]:,} × {size[1]:,}."
+        )
+    return Box(x=region.x, y=region.y, width=width, height=height)

@@ -5,11 +5,12 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
 from sourceprint.camera.residual import denoising
 from sourceprint.camera.residual.denoising import Noise, Reading
+from sourceprint.camera.residual.panels import Edges, panels
+from sourceprint.camera.residual.traces import Trace, traces
 from sourceprint.media.pictures import Grey
 from sourceprint.media.sizes import Size, scaled, size_of
 
@@ -24,18 +25,27 @@ def shrunk(luma: Grey, size: Size) -> Grey:
 
 
 class Probe:
-    """Brightness in stored order: all of a file's, or a `part` whose corner is at `origin`."""
+    """Brightness in stored order: all of a file's, or a `part` whose corner is at `origin`.
+
+    All but a `region` is painted white, which holds no pattern, so that the rest keeps its place.
+    """
 
     def __init__(
         self,
         luma: Grey,
-        part: Literal["whole", "unframed", "middle"] = "whole",
+        part: Literal["whole", "panel", "middle"] = "whole",
         origin: Size = (0, 0),
+        region: Edges | None = None,
     ) -> None:
         self.luma = np.ascontiguousarray(luma)
         self.part = part
         self.origin = origin
         self.size = size_of(luma)
+        self._region = region
+        if region:
+            inside = np.s_[region[1] : region[3], region[0] : region[2]]
+            self.luma = np.full_like(self.luma, 255)
+            self.luma[inside] = luma[inside]
         self._quick: Noise | None = None
         self._rungs: dict[tuple[int, Reading], Noise] = {}
 
@@ -64,28 +74,33 @@ class Probe:
         return Probe(self.luma[top:-top, left:-left], "middle", (left, top))
 
     @cached_property
-    def unframed(self) -> "Probe":
-        """The photo inside a plain border or a screenshot, or this probe if there is none."""
-        edge = np.concatenate([self.luma[0], self.luma[-1], self.luma[:, 0], self.luma[:, -1]])
-        background = int(np.bincount(edge).argmax())
-        if (edge == background).mean() < 0.4:
-            return self
-        content = (np.abs(np.arange(256) - background) > 3)[self.luma]
-        rows = _longest_run(content.mean(axis=1))
-        columns = _longest_run(content[rows].mean(axis=0))
-        inner = self.luma[rows, columns]
-        # A frame has two opposite sides, where a burnt-out sky has one.
-        framed = any(
-            run.start > 0 and run.stop < side
-            for run, side in zip((rows, columns), self.luma.shape, strict=True)
-        )
-        if not framed or min(inner.shape) < 2 * SMALLEST or inner.size < self.luma.size / 10:
-            return self
-        return Probe(inner, "unframed", (int(columns.start), int(rows.start)))
+    def traces(self) -> list[Trace]:
+        return traces(self.luma)
 
+    @cached_property
+    def panels(self) -> list["Probe"]:
+        """The pictures that it seems to hold, the fullest first."""
+        if self._region:
+            chosen = self._panel(self._region)
+            return [chosen, *chosen.panels]
+        return [self._panel(each) for each in panels(self.luma)]
 
-def _longest_run(content: NDArray[np.float64]) -> slice:
-    """The longest stretch of lines that are at least half as full as the fullest."""
-    changes = np.flatnonzero(np.diff(content >= content.max() / 2, prepend=False, append=False))
-    start, stop = max(changes.reshape(-1, 2), key=lambda run: run[1] - run[0])
-    return slice(start, stop)
+    @cached_property
+    def main(self) -> "Probe":
+        """The fullest panel, if it has a seam on two opposite sides. A horizon gives only one."""
+        if self._region:
+            return self.panels[0].main
+        for panel in self.panels[:1]:
+            before = np.subtract(panel.origin, self.origin)
+            if ((before > 0) & (before + panel.size < self.size)).any():
+                return panel
+        return self
+
+    def overlaps(self, other: "Probe") -> bool:
+        ends = np.minimum(np.add(self.origin, self.size), np.add(other.origin, other.size))
+        return bool((ends > np.maximum(self.origin, other.origin)).all())
+
+    def _panel(self, edges: Edges) -> "Probe":
+        left, top, right, bottom = edges
+        origin = self.origin[0] + left, self.origin[1] + top
+        return Probe(self.luma[top:bottom, left:right], "panel", origin)

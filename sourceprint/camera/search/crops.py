@@ -1,10 +1,8 @@
-"""The stage that sweeps a probe over the sensor, at every scale."""
+"""The stages that sweep a probe over the sensor: at every scale, or where its traces point."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-
-import numpy as np
 
 from sourceprint.camera.fingerprint.geometry import Geometry
 from sourceprint.camera.fingerprint.hits import Hit
@@ -14,16 +12,30 @@ from sourceprint.camera.search.sweep import STEP, Proposal, refine, sweep
 from sourceprint.media.orientation import MIRRORS, TURNS
 from sourceprint.media.sizes import turned
 
-_SMALLEST_CROP = 0.35  # of the sensor's width, for a crop that was also resized
+LARGEST_SWEPT = 4800  # pixels; larger sensors are swept as if they were this long
+
+_USUAL_CROP, _SMALLEST_CROP = 0.55, 0.35  # of the sensor's width, for one that was also resized
 _GREATEST_ZOOM = 6
-_NOT_RESIZED, _CENTRED, _ANYWHERE = 0.3, 0.2, 0.5  # of the stage's chance
-_ORIENTATIONS = len(TURNS + MIRRORS)
+_COARSE, _FINE, _FINEST = 12, 20, 26  # a sweep's size, over the root of the sensor's
+_HOPELESS, _AMPLE = 3.5, 25  # expected scores: a match needs 8, and a sweep sees half of one
+_CENTRED, _UPRIGHT = 0.2, 0.8  # shares of a stage's chance
 _CONVINCING = 8  # a proposal that ends its sweep early
-_LARGEST_SWEPT = 4800  # pixels; larger sensors are swept as if they were this long
+_TRACES = 2
+_NEAR_A_TRACE = 100  # the scales and turns that fitting can reach from it
+
+
+def traced(search: Search, chance: float) -> Iterator[Hit]:
+    """Any crop, at the turn and scale that the picture's traces of resampling suggest."""
+    probe, sweeps = search.probe.main, Sweeps(search, chance / _TRACES, scales=_NEAR_A_TRACE)
+    scale = sweeps.working_scale(_FINEST + 4)
+    fitting = [e for e in probe.traces if max(probe.size) / e.scale < 1.01 * max(search.sensor)]
+    for turn, shrinking, _ in fitting[:_TRACES]:
+        length = max(probe.size) / shrinking * scale
+        yield from sweeps.swept(probe, TURNS, scale, [length], turn=turn, keep=1)
 
 
 def crops(search: Search, chance: float) -> Iterator[Hit]:
-    sweeps, situation = _Sweeps(search, chance), search.situation
+    sweeps, situation = Sweeps(search, chance), search.situation
     if not situation.copy:
         yield from sweeps.nearby()
         if situation.new_focal_length:
@@ -33,15 +45,17 @@ def crops(search: Search, chance: float) -> Iterator[Hit]:
 
 
 @dataclass
-class _Sweeps:
+class Sweeps:
+    """`scales` is how many a stage could have reported, if not all."""
+
     search: Search
     chance: float
+    scales: int | None = None
 
     def nearby(self) -> Iterator[Hit]:
         """The slight shift and zoom that stabilisation or lens correction gives an original."""
-        probe, scale = self.search.probe, self._working_scale(11)
-        lengths = self._lengths(probe, scale, 1.01, 0.9)
-        yield from self._swept(probe, self.search.upright(probe), scale, lengths, keep=1)
+        probe = self.search.probe
+        return self._between(probe, self.search.upright(probe), _COARSE - 1, 1.01, 0.9, keep=1)
 
     def middle(self) -> Iterator[Hit]:
         """The middle of the picture alone, which lens correction enlarges and hardly bends."""
@@ -49,60 +63,67 @@ class _Sweeps:
         scale = min(700 / MIDDLE / max(self.search.sensor), 1)
         lengths = self._lengths(probe, scale, 1.03 * MIDDLE, 0.88 * MIDDLE)
         upright = self.search.upright(probe)
-        yield from self._swept(probe, upright, scale, lengths, part=1.05 * MIDDLE, keep=0)
+        return self.swept(probe, upright, scale, lengths, part=1.05 * MIDDLE, keep=0)
 
     def anywhere(self) -> Iterator[Hit]:
-        """A crop that was not resized, then any crop or zoom; upright before turned or mirrored."""
-        probe = self.search.probe.unframed
+        """Any crop or zoom: upright before turned or mirrored, and as finely as is needed."""
+        probe = self.search.probe.main
         upright = self.search.upright(probe)
         crosswise = [each for each in TURNS if each not in upright]
-        coarse, medium, fine = map(self._working_scale, (12, 15, 20))
-        yield from self._not_resized(probe, upright)
-        yield from self._swept(probe, upright, coarse, self._lengths(probe, coarse))
-        yield from self._swept(probe, upright, fine, self._lengths(probe, fine), keep=8)
-        yield from self.middle()
-        yield from self._not_resized(probe, [*crosswise, *MIRRORS])
-        part = _SMALLEST_CROP + 0.02
-        lengths = self._lengths(probe, close := min(1.5 * fine, 1), part, 1 / _GREATEST_ZOOM)
-        yield from self._swept(probe, upright, close, lengths, part=part)
-        yield from self._swept(probe, crosswise, fine, self._lengths(probe, fine))
-        yield from self._swept(probe, MIRRORS, medium, self._lengths(probe, medium))
-
-    def _not_resized(self, probe: Probe, orientations: Sequence[int]) -> Iterator[Hit]:
-        """With the scale known, the sweep can afford every pixel of all but the largest sensors."""
-        if max(self.search.sensor) > _LARGEST_SWEPT:
-            scale = _LARGEST_SWEPT / 2 / max(self.search.sensor)
-            yield from self._swept(probe, orientations, scale, [max(probe.size) * scale])
-            return
-        chance = self.chance * _NOT_RESIZED / _ORIENTATIONS / math.prod(self.search.sensor)
-        for each in orientations:
-            if (
-                self.search.out_of_time()
-                or min(np.subtract(turned(self.search.sensor, each), probe.size)) < 0
-            ):
-                continue
-            (found,) = sweep(
-                probe, self.search.fingerprint, [each], scale=1, lengths=[max(probe.size)]
+        usual, small = (self._expected(probe, each) for each in (0.7, _SMALLEST_CROP))
+        if usual > _AMPLE:
+            yield from self._between(probe, upright, _COARSE, 1.01, _USUAL_CROP)
+        if usual > _HOPELESS:
+            fineness = _FINE if usual > _AMPLE else _FINEST
+            yield from self._between(probe, upright, fineness, 1.01, _USUAL_CROP, keep=6)
+            yield from self._between(probe, crosswise, _FINE, 1.01, _USUAL_CROP)
+            yield from self.middle()
+        if small > _HOPELESS:
+            yield from self._between(probe, upright, _FINE, _USUAL_CROP, _SMALLEST_CROP)
+            part = _SMALLEST_CROP + 0.02
+            yield from self._between(
+                probe, upright, 1.5 * _FINE, part, 1 / _GREATEST_ZOOM, part=part
             )
-            if found and found[0].score > 6:
-                yield self.search.measure(probe, found[0].geometry.snapped(probe.size), chance)
+        if (
+            small > _AMPLE / 2
+        ):  # rarer edits get a coarse sweep, which only a clear pattern survives
+            yield from self._between(probe, crosswise, _COARSE + 3, _USUAL_CROP, _SMALLEST_CROP)
+            yield from self._between(probe, MIRRORS, _COARSE, 1.01, _SMALLEST_CROP)
 
-    def _working_scale(self, fineness: float) -> float:
+    def _expected(self, probe: Probe, width: float) -> float:
+        """A genuine photo's score, were it a crop to this share of the frame's width."""
+        geometry = self._fitted(probe).moved(0, 0, width - 1)
+        return self.search.expected(self.search.measure(probe, geometry, 0, 2000))
+
+    def _fitted(self, probe: Probe) -> Geometry:
+        return Geometry.centred(self.search.sensor, self.search.upright(probe)[0], probe.size)
+
+    def working_scale(self, fineness: float) -> float:
         """A sweep's cost is the cube of its size, so small sensors get a larger share of theirs."""
         longest = max(self.search.sensor)
-        return min(fineness * math.sqrt(min(longest, _LARGEST_SWEPT)) / longest, 1)
+        return min(fineness * math.sqrt(min(longest, LARGEST_SWEPT)) / longest, 1)
 
-    def _lengths(
-        self, probe: Probe, scale: float, most: float = 1.01, least: float = _SMALLEST_CROP
-    ) -> range:
+    def _lengths(self, probe: Probe, scale: float, most: float, least: float) -> range:
         """Working sizes of the probe, as shares of the largest that fits on the sensor."""
-        fit = (
-            Geometry.centred(self.search.sensor, self.search.upright(probe)[0], probe.size).longest
-            * scale
-        )
+        fit = self._fitted(probe).longest * scale
         return range(round(fit * most), max(round(fit * least), 32), -STEP)
 
-    def _swept(
+    def _between(
+        self,
+        probe: Probe,
+        orientations: Sequence[int],
+        fineness: float,
+        most: float,
+        least: float,
+        *,
+        part: float = 1,
+        keep: int = 2,
+    ) -> Iterator[Hit]:
+        scale = self.working_scale(fineness)
+        lengths = self._lengths(probe, scale, most, least)
+        return self.swept(probe, orientations, scale, lengths, part=part, keep=keep)
+
+    def swept(
         self,
         probe: Probe,
         orientations: Sequence[int],
@@ -110,32 +131,46 @@ class _Sweeps:
         lengths: Sequence[float],
         *,
         part: float = 1,
-        keep: int = 3,
+        turn: float = 0,
+        keep: int = 2,
     ) -> Iterator[Hit]:
         """Sweep, and measure the best proposals in full."""
-        if self.search.out_of_time():
+        search = self.search
+        if search.out_of_time():
             return
         proposals: list[Proposal] = []
         convincing = 0
         for found in sweep(
-            probe, self.search.fingerprint, orientations, scale=scale, lengths=lengths, part=part
+            probe,
+            search.fingerprint,
+            orientations,
+            scale=scale,
+            lengths=lengths,
+            part=part,
+            turn=turn,
         ):
             proposals += found
             convincing += bool(convincing or any(each.score > _CONVINCING for each in found))
-            if convincing > 4 or self.search.out_of_time():  # a few steps more, to pass the peak
+            if convincing > 4 or search.out_of_time():  # a few steps more, to pass the peak
                 break
         proposals.sort(key=lambda proposal: -proposal.score)
         anywhere = [each for each in proposals if not each.centred][:keep]
         centred = [each for each in proposals if each.centred and each.score > 4][:2]
         for proposal in centred + anywhere:
-            if not self.search.out_of_time() and (
-                geometry := self._refined(probe, proposal.geometry)
-            ):
-                # Geometries that differ by under half a pixel score alike, and count as one.
-                scales = 2 * max(self.search.sensor) * _ORIENTATIONS
-                places = 4000 if proposal.centred else math.prod(self.search.sensor)
-                share = (_CENTRED if proposal.centred else _ANYWHERE) / places / scales
-                yield self.search.measure(probe, geometry.snapped(probe.size), self.chance * share)
+            if not search.out_of_time() and (geometry := self._refined(probe, proposal.geometry)):
+                chance = self._chance(probe, geometry, centred=proposal.centred)
+                yield search.measure(probe, geometry.snapped(probe.size), chance)
+
+    def _chance(self, probe: Probe, geometry: Geometry, *, centred: bool) -> float:
+        """Geometries that differ by under half a measured pixel score alike, and count as one."""
+        halves = 2 * min(max(probe.size) / geometry.longest, 1)  # to a pixel of the sensor
+        width, height = turned(geometry.sensor, geometry.orientation)
+        margin = 0.02 * max(width, height)
+        room = (abs(width - geometry.width) + margin) * (abs(height - geometry.height) + margin)
+        places = 4000 / _CENTRED if centred else room * halves**2 / (1 - _CENTRED)
+        scales = self.scales or geometry.longest * halves / 2 * math.log(_GREATEST_ZOOM)
+        upright = geometry.orientation in self.search.upright(probe)
+        return self.chance * (_UPRIGHT / 2 if upright else (1 - _UPRIGHT) / 6) / places / scales
 
     def _refined(self, probe: Probe, geometry: Geometry) -> Geometry | None:
         """The best fit near `geometry`, unless its score fades on the way as chance scores do."""

@@ -27,33 +27,58 @@ def as_shot(search: Search, chance: float) -> Iterator[Hit]:
 
 
 def whole_frame(search: Search, chance: float) -> Iterator[Hit]:
-    """All of the frame that the probe's shape allows, resized."""
-    longest = _GLANCE if search.situation.other_camera else math.inf
-    for each in search.upright(search.probe):
-        geometry = Geometry.centred(search.sensor, each, search.probe.size)
-        yield search.measure(search.probe, geometry, chance / 2, longest)
+    """All of the frame that the probe's shape allows, resized; or stretched; or in a panel.
+
+    Which of these are tried depends on the probe alone, so they share the stage's chance.
+    """
+    whole, situation = search.probe, search.situation
+    copy = situation.copy and not situation.other_camera
+    odds = {(whole, False): 1.0}
+    if copy and is_reshaped(search):
+        odds[whole, True] = 0.5
+    for panel in whole.panels if copy else ():
+        odds[panel, False] = 1.5 / len(whole.panels)
+    for (probe, stretched), share in odds.items():
+        for each in search.upright(probe):
+            shape = turned(search.sensor, each) if stretched else probe.size
+            geometry = Geometry.centred(search.sensor, each, shape)
+            longest = _GLANCE if situation.other_camera else math.inf
+            yield search.measure(probe, geometry, chance * share / sum(odds.values()) / 2, longest)
+
+
+def is_reshaped(search: Search) -> bool:
+    """Whether the probe has another shape than the sensor."""
+    probe = search.probe
+    return Geometry.centred(search.sensor, search.upright(probe)[0], probe.size).area < 0.995
 
 
 def echoes(search: Search, chance: float) -> Iterator[Hit]:
-    """Upright whole frames again, through every warp that merging or focusing could give."""
-    upright = search.upright(search.probe)
-    frames = [each for each in search.previous if each.geometry.orientation in upright]
-    for frame in sorted(frames, key=lambda each: -each.evidence.score):
-        if not search.out_of_time() and (hit := frame.echoed(chance / 2)):
+    """The likeliest whole frames again, through every warp that merging or focusing could give."""
+    frames = [e for e in search.previous if e.geometry.orientation in search.upright(e.probe)]
+    # Echoes can leave nothing in place, so the plainest frames are tried unless another hints.
+    main = search.probe.main if search.situation.copy else search.probe
+    plain = [each for each in frames if each.probe is main][:2]
+    ranked = sorted(
+        frames, key=lambda each: -each.evidence.score - 3 * any(each is p for p in plain)
+    )
+    for frame in ranked[:2]:
+        if not search.out_of_time() and (hit := frame.echoed(chance / max(len(frames), 2))):
             yield hit
 
 
 def other_frames(search: Search, chance: float) -> Iterator[Hit]:
-    """Centred frames that are mirrored, of another shape, or inside a border."""
-    whole, sensor = search.probe, search.sensor
-    tried = {(whole, Geometry.centred(sensor, each, whole.size)) for each in search.upright(whole)}
-    for probe, cover, each in product((whole.unframed, whole), (False, True), TURNS + MIRRORS):
-        geometry = Geometry.centred(sensor, each, probe.size, cover=cover)
-        wider = geometry.area > 0.99 and geometry.longest < 3 * max(sensor)
-        likely = not cover or (each in search.upright(probe) and wider)
-        if likely and (probe, geometry) not in tried and not search.out_of_time():
-            tried.add((probe, geometry))
-            yield search.measure(probe, geometry, chance / 20, 2400)
+    """Centred frames that are mirrored, or of another shape, in the picture or in a panel."""
+    sensor, probes = search.sensor, [*search.probe.panels, search.probe]
+    for probe in probes:
+        upright = search.upright(probe)
+        tried = {Geometry.centred(sensor, each, probe.size) for each in upright}
+        for cover, each in product((False, True), sorted(TURNS + MIRRORS)):
+            geometry = Geometry.centred(sensor, each, probe.size, cover=cover)
+            wider = geometry.area > 0.99 and geometry.longest < 3 * max(sensor)
+            likely = not cover or (each in upright and wider)
+            if likely and geometry not in tried and not search.out_of_time():
+                tried.add(geometry)
+                yield search.measure(probe, geometry, chance / 8 / len(probes), 2400)
 
 
 def tilts(search: Search, chance: float) -> Iterator[Hit]:

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from sourceprint.camera.fingerprint.hits import Hit
 from sourceprint.camera.fingerprint.planes import Fingerprint
 from sourceprint.camera.residual.denoising import LATEST, Reading
 from sourceprint.camera.residual.probe import Probe
+from sourceprint.core.progress import Progress, silent
 from sourceprint.media.sizes import Size
 
 FALSE_MATCH = 1e-5  # the budget of one check
@@ -42,6 +44,7 @@ class Search:
     Attributes:
         budget: the chance of a false match, for all stages together.
         previous: the hits of the last stage that had any.
+        expected: what a genuine photo would score in place of a hit, where that is known.
     """
 
     probe: Probe
@@ -52,6 +55,8 @@ class Search:
     reading: Reading = LATEST
     previous: list[Hit] = field(default_factory=list)
     cut_short: bool = False
+    expected: Callable[[Hit], float] = lambda _: math.inf
+    progress: Progress = silent
 
     @property
     def sensor(self) -> Size:

@@ -4,22 +4,25 @@ A sweep works on small copies, where each scale costs one Fourier transform an o
 few scales are needed. It only proposes: `refine` then fits each proposal on a larger copy.
 """
 
+import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
+from sourceprint.camera.fingerprint.correlation import Spectrum, correlations, fast_length, spectrum
 from sourceprint.camera.fingerprint.evidence import BLOCK, Evidence, block_sums
 from sourceprint.camera.fingerprint.geometry import Geometry
-from sourceprint.camera.fingerprint.planes import Fingerprint
-from sourceprint.camera.residual.denoising import Noise
+from sourceprint.camera.fingerprint.planes import Fingerprint, oriented
+from sourceprint.camera.residual.denoising import Noise, Pixels
 from sourceprint.camera.residual.probe import Probe
 from sourceprint.core.parallel import cores, in_order
-from sourceprint.media.orientation import orient, swaps_axes
 from sourceprint.media.sizes import Size, scaled, size_of, turned
 
-STEP = 3  # pixels between the probe sizes tried, which leaves its edges under a pixel off
+STEP = 4  # pixels between the probe sizes tried, which leaves its edges at most a pixel off
 CENTRE = 3  # pixels either way within which a position counts as centred
 _MOST_THREADS = 4  # a batch runs a search on every core as well
 _MARGIN = 0.01  # of the frame; stabilisation can move a photo past the references' edge
@@ -39,6 +42,7 @@ def sweep(
     scale: float,
     lengths: Iterable[float],
     part: float = 1,
+    turn: float = 0,
 ) -> Iterator[list[Proposal]]:
     """For each of `lengths`, the best position and the best centred one in each orientation.
 
@@ -46,6 +50,7 @@ def sweep(
         scale: working pixels per sensor pixel.
         lengths: sizes to try for the probe's longer side, in working pixels.
         part: the share of the sensor's width and height to search, about its centre.
+        turn: of the probe on the sensor, in radians.
     """
     sensor = fingerprint.size
     margin = 2 * round(_MARGIN * max(sensor) * scale)
@@ -54,38 +59,43 @@ def sweep(
         sensor, 1, *_corner(sensor, (width, height), scale), width / scale, height / scale
     )
     plane = fingerprint.seen(region, (width, height))
-    spectra = {each: _spectrum(orient(plane, each), orient(plane, each)) for each in orientations}
+    facing: dict[Size, dict[int, Spectrum]] = defaultdict(dict)
+    for each in orientations:
+        across, down = frame = turned((width, height), each)
+        facing[frame][each] = spectrum(
+            oriented(plane, each), (fast_length(across), fast_length(down))
+        )
 
     def place(copy: tuple[Noise, Size]) -> list[Proposal]:
         nearest, size = copy
-        residual = cv2.resize(nearest.astype(np.float32), size, interpolation=cv2.INTER_CUBIC)
-        transformed, found = {}, []
-        for each in orientations:
-            frame = turned((width, height), each)
-            across, down = frame[0] - size[0], frame[1] - size[1]
-            if min(across, down) < 0:
+        residual = _level(nearest, size, turn)
+        found = []
+        for frame, group in facing.items():
+            spare = frame[0] - size[0], frame[1] - size[1]
+            if min(spare) < 0:
                 continue
-            if swaps_axes(each) not in transformed:
-                transformed[swaps_axes(each)] = _spectrum(residual, spectra[each])
-            product = cv2.mulSpectrums(spectra[each], transformed[swaps_axes(each)], 0, conjB=True)
-            surface = cv2.idft(product, flags=cv2.DFT_REAL_OUTPUT)
-            deviation = float(surface[::37].std()) or 1
-            left, top = max(across // 2 - CENTRE, 0), max(down // 2 - CENTRE, 0)
-            origin = _corner(turned(sensor, each), frame, scale)
-            for centred, start, stop in (
-                (False, (0, 0), (across, down)),
-                (True, (left, top), (across - left, down - top)),
-            ):
-                peak, x, y = peak_of(surface, start, stop)
-                corner = origin[0] + x / scale, origin[1] + y / scale
-                geometry = _shaped(sensor, each, corner, size, scale, probe)
-                found.append(Proposal(peak / deviation, geometry, centred))
+            surfaces = correlations(list(group.values()), residual, spare[1] + 2)
+            for each, surface in zip(group, surfaces, strict=True):
+                origin = _corner(turned(sensor, each), frame, scale)
+                for centred, score, x, y in _peaks(surface, *spare):
+                    corner = origin[0] + x / scale, origin[1] + y / scale
+                    geometry = _shaped(sensor, each, corner, size, scale, probe)
+                    found.append(Proposal(score, replace(geometry, turn=turn), centred))
         return found
 
     sizes = ((length, scaled(probe.size, length)) for length in lengths)
     # A sliver holds too little to be placed.
     copies = ((probe.careful(length), size) for length, size in sizes if min(size) >= 2 * BLOCK)
     return in_order(place, copies, min(cores(), _MOST_THREADS))
+
+
+def _peaks(surface: Pixels, across: int, down: int) -> Iterator[tuple[bool, float, float, float]]:
+    """The score and the place of the highest peak, and of the highest centred one."""
+    deviation = float(surface[:: 1 + down // 24].std()) or 1
+    middle = max(across // 2 - CENTRE, 0), max(down // 2 - CENTRE, 0)
+    for centred, (left, top) in ((False, (0, 0)), (True, middle)):
+        peak, x, y = peak_of(surface, (left, top), (across - left, down - top))
+        yield centred, peak / deviation, x, y
 
 
 def refine(probe: Probe, fingerprint: Fingerprint, geometry: Geometry) -> tuple[float, Geometry]:
@@ -107,17 +117,15 @@ def refine(probe: Probe, fingerprint: Fingerprint, geometry: Geometry) -> tuple[
     weight *= sharpness / weight.sum()
     y, x = (np.indices(here.shape) + 0.5) * BLOCK - np.reshape(size[::-1], (2, 1, 1)) / 2
     pull_x, pull_y = (right - left) / 2, (down - up) / 2
-    total, moment_x, moment_y = weight.sum(), (weight * x).sum(), (weight * y).sum()
-    curvature = [
-        [total, 0, moment_x],
-        [0, total, moment_y],
-        [moment_x, moment_y, (weight * (x * x + y * y + 1)).sum()],
-    ]
-    slope = [pull_x.sum(), pull_y.sum(), (pull_x * x + pull_y * y).sum()]
-    limit = np.array([1, 1, 3 / max(size)])
-    across, downwards, growth = map(float, np.linalg.solve(curvature, slope).clip(-limit, limit))
-    pixel = longest / max(size)
-    return evidence.score, geometry.moved(across * pixel, downwards * pixel, growth)
+    # As complex numbers, a shift is one coefficient, and a growth with a turn is another.
+    terms = np.stack([np.ones(here.size), (x + 1j * y).ravel()])
+    curvature = (terms.conj() * weight.ravel()) @ terms.T + 1e-3 * np.eye(2)
+    shift, spin = np.linalg.solve(curvature, terms.conj() @ (pull_x + 1j * pull_y).ravel())
+    shift = complex(*np.clip([shift.real, shift.imag], -1, 1)) * longest / max(size)
+    shift *= np.exp(1j * geometry.turn)
+    growth, turn = map(float, np.clip([spin.real, spin.imag], -3 / max(size), 3 / max(size)))
+    moved = geometry.moved(shift.real, shift.imag, growth)
+    return evidence.score, replace(moved, turn=geometry.turn + turn if geometry.turn else 0)
 
 
 def _corner(sensor: tuple[int, int], frame: tuple[int, int], scale: float) -> tuple[float, float]:
@@ -140,12 +148,13 @@ def _shaped(
     return Geometry(sensor, orientation, x, y, width, height)
 
 
-def _spectrum(plane: np.ndarray, like: np.ndarray) -> np.ndarray:
-    # Sizes rich in factors of two transform nearly twice as fast.
-    shape = [32 * cv2.getOptimalDFTSize(-(-side // 32)) for side in like.shape]
-    padded = np.zeros(shape, np.float32)
-    padded[: plane.shape[0], : plane.shape[1]] = plane
-    return cv2.dft(padded, padded)
+def _level(residual: Noise, size: Size, turn: float) -> Pixels:
+    """At `size`, and turned back about its centre."""
+    sized = cv2.resize(residual.astype(np.float32), size, interpolation=cv2.INTER_CUBIC)
+    if not turn:
+        return sized
+    matrix = cv2.getRotationMatrix2D(((size[0] - 1) / 2, (size[1] - 1) / 2), -math.degrees(turn), 1)
+    return cv2.warpAffine(sized, matrix, size, flags=cv2.INTER_CUBIC)
 
 
 def peak_of(

@@ -11,18 +11,18 @@ from itertools import product
 
 import cv2
 import numpy as np
-import scipy.fft
 
+from sourceprint.camera.fingerprint.correlation import correlations, fast_length, spectrum
 from sourceprint.camera.fingerprint.geometry import Geometry
 from sourceprint.camera.fingerprint.hits import Hit
 from sourceprint.camera.fingerprint.planes import Fingerprint
 from sourceprint.camera.residual.denoising import Noise, Plane, Reading
 from sourceprint.camera.residual.probe import SMALLEST, Probe
+from sourceprint.camera.residual.traces import GREATEST_TURN
 from sourceprint.camera.search.state import Search, hint_level
 from sourceprint.camera.search.sweep import Proposal, peak_of
 from sourceprint.media.sizes import scaled, size_of
 
-_GREATEST_TURN = math.radians(11)
 _RANGE = 1.7  # the widest part of the sensor that one search tries, over the narrowest
 
 _LARGEST = 2000  # pixels at which a probe is read
@@ -36,8 +36,8 @@ def zooms(search: Search, chance: float) -> Iterator[Hit]:
     # Zooms or turns that move a corner by under half a pixel score alike, and count as one.
     per_unit = math.hypot(*search.sensor)
     chance /= 4 * 2 * _SEARCHES * math.log(_RANGE) * per_unit
-    chances = chance * _TURNED / (2 * _GREATEST_TURN * per_unit), chance * (1 - _TURNED)
-    probes = dict.fromkeys([search.probe, search.probe.unframed])
+    chances = chance * _TURNED / (2 * GREATEST_TURN * per_unit), chance * (1 - _TURNED)
+    probes = dict.fromkeys([search.probe, search.probe.main])
     for probe, step in product(probes, range(1 if search.situation.copy else _SEARCHES)):
         whole = Geometry.centred(search.sensor, search.upright(probe)[0], probe.size)
         part = whole.moved(0, 0, 1.02 * _RANGE**-step - 1)
@@ -63,22 +63,21 @@ def _proposals(
     larger = scaled(size, max(size) * math.sqrt(_RANGE))
     pattern = fingerprint.seen(widest, larger)
     # One sample a pixel at the probe's edge, along both the circle and the radius.
-    angles = 2 * scipy.fft.next_fast_len(math.ceil(math.pi * radius), real=True)
+    angles = fast_length(2 * math.pi * radius)
     step = 2 * math.pi / angles
     rings, zooms = (math.ceil(math.log(ratio) / step) for ratio in (1 / _INNER, _RANGE))
-    shape = angles, scipy.fft.next_fast_len(rings + zooms, real=True)
+    shape = fast_length(rings + zooms), angles
     shown = _polar(residual, radius, rings, angles)
     shown *= np.exp(-2 * step * np.arange(rings, dtype=np.float32))  # the area of a sample
-    spectrum = scipy.fft.rfft2(shown, shape).conj()
-    spectrum *= scipy.fft.rfft2(_polar(pattern, max(larger) / 2, rings + zooms, angles), shape)
-    surface = scipy.fft.irfft2(spectrum, shape, overwrite_x=True)[:, : zooms + 2]
+    whole = spectrum(_polar(pattern, max(larger) / 2, rings + zooms, angles), shape)
+    reach = math.ceil(GREATEST_TURN / step)
+    rows = np.arange(-reach - 1, reach + 2)
+    rows = np.concatenate([rows, rows + angles // 2]) % angles
+    surface = correlations([whole], shown, angles)[0][rows, : zooms + 2]
     deviation = float(surface[::7].std()) or 1
-    reach = math.ceil(_GREATEST_TURN / step)
     for centred, turns in ((True, 0), (False, reach)):
         found = []
-        for half_turn in (False, True):
-            rows = (np.arange(-reach - 1, reach + 2) + half_turn * angles // 2) % angles
-            near = np.ascontiguousarray(surface[rows])
+        for half_turn, near in enumerate(np.split(surface, 2)):
             height, zoom, turn = peak_of(near, (1, reach + 1 - turns), (zooms, reach + 1 + turns))
             geometry = widest.moved(0, 0, math.exp(-zoom * step) - 1)
             geometry = replace(geometry, turn=(turn - reach - 1) * step if turns else 0)

@@ -14,7 +14,8 @@ from sourceprint.camera.vgg16.details import Details
 from sourceprint.camera.vgg16.model import NetworkCamera
 from sourceprint.camera.vgg16.photos import layout, marks_of, same_exposure
 from sourceprint.core.calibration import decide
-from sourceprint.core.findings import UNRATED, Basis, Finding, Patch
+from sourceprint.core.errors import BadInputError
+from sourceprint.core.findings import UNRATED, Basis, Box, Finding, Patch
 from sourceprint.media.metadata import Metadata
 from sourceprint.media.pictures import Grey, Picture
 from sourceprint.media.sizes import size_of
@@ -22,12 +23,16 @@ from sourceprint.media.sizes import size_of
 _DECIDED = 1  # log odds beyond which a patch is coloured
 
 
-def verify(camera: NetworkCamera, picture: Picture, *, deadline: float | None = None) -> Finding:
-    """The verdict, with its reasons, rates and heatmap. It is too quick to need the `deadline`.
+def verify(
+    camera: NetworkCamera, picture: Picture, *, region: Box | None = None, **_: object
+) -> Finding:
+    """The verdict, with its reasons, rates and heatmap. It is too quick to need a deadline.
 
     Raises:
         BadInputError: the picture cannot be decoded.
     """
+    if region:
+        raise BadInputError("Only the fingerprint method can check a region.")
     details, meta, pixels = camera.details, Metadata.of(picture), picture.stored_rgb()
     luma = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.uint8)
     if min(picture.size) < patches.SIDE or Probe(luma).is_blank:

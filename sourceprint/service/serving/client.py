@@ -1,7 +1,9 @@
 """Asking the running TorchServe. Every failure is a `SourceprintError` of one sentence."""
 
+import json
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TypeVar
@@ -9,10 +11,11 @@ from typing import TypeVar
 import requests
 
 from sourceprint.core.errors import SourceprintError
+from sourceprint.core.progress import Progress
 from sourceprint.core.records import Record
 from sourceprint.media import files
 from sourceprint.screening.tasks import Task
-from sourceprint.service.serving.protocol import ENGINE, RESPONSE_TIMEOUT, STATUSES
+from sourceprint.service.serving.protocol import ENGINE, PROGRESS, RESPONSE_TIMEOUT, STATUSES
 from sourceprint.service.serving.runtime import Runtime, ServerBusyError, ServerStoppedError
 
 __all__ = ["Client", "ServerBusyError", "ServerStoppedError", "direct_session"]
@@ -21,6 +24,7 @@ Result = TypeVar("Result", bound=Record)
 Form = dict[str, tuple[str | None, bytes | str]]
 
 _INLINE = 16 * 1024**2  # TorchServe copies a body several times, so larger files go by name
+_BETWEEN_LOOKS = 0.5  # seconds
 _ERRORS = {status: kind for kind, status in STATUSES.items()}
 _BUSY = "The server is busy with other checks: wait a minute, then try again."
 
@@ -51,9 +55,10 @@ class Client:
         task: Task[Result],
         *given: bytes,
         page: int | range | None = None,
+        progress: Progress | None = None,
         **named: str | None,
     ) -> Result:
-        """`named` are the request's other fields: `model`, `method` and `claimed`."""
+        """`named` are the request's other fields: `model`, `method`, `claimed` and `region`."""
         self._runtime.server()
         pages = f"{page[0]}-{page[-1]}" if isinstance(page, range) else page
         fields = {"task": task.name, "page": pages, "guest": self._guest or None, **named}
@@ -65,12 +70,24 @@ class Client:
                     form[key] = (key, data)
                 else:
                     form[f"{key}_upload"] = (None, self._leave(data, cleanup))
-            return task.result.model_validate_json(self._answer(form))
+            answer = self._watched(form, progress, cleanup) if progress else self._answer(form)
+            return task.result.model_validate_json(answer)
 
-    def _leave(self, data: bytes, cleanup: ExitStack) -> str:
+    def _watched(self, form: Form, progress: Progress, cleanup: ExitStack) -> bytes:
+        """The answer, with the check's latest stage reported meanwhile on this thread."""
+        steps = self._runtime.uploads / self._leave(b"", cleanup, PROGRESS)
+        pool = ThreadPoolExecutor(1)
+        answer = pool.submit(self._answer, form | {"progress": (None, steps.stem)})
+        pool.shutdown(wait=False)
+        while not wait([answer], _BETWEEN_LOOKS).done:
+            for line in steps.read_bytes().split(b"\n")[-2:-1]:
+                progress(*json.loads(line))
+        return answer.result()
+
+    def _leave(self, data: bytes, cleanup: ExitStack, suffix: str = "") -> str:
         try:
             upload = cleanup.enter_context(
-                tempfile.NamedTemporaryFile(dir=self._runtime.uploads, buffering=0)  # noqa: SIM115
+                tempfile.NamedTemporaryFile(dir=self._runtime.uploads, suffix=suffix)  # noqa: SIM115
             )
             Path(upload.name).write_bytes(data)
         except OSError as error:
