@@ -13,7 +13,18 @@ from ..devices import Device
 from . import commands, library, rival
 from .browsing import Dashboard
 from .inputs import Inputs
-from .jobs import COMMAND, DASHBOARD, IMPORT, INTERFACES, JOBS, LIBRARY, PEER, TORCHSERVE, Job
+from .jobs import (
+    COMMAND,
+    DASHBOARD,
+    FLOOR,
+    IMPORT,
+    INTERFACES,
+    JOBS,
+    LIBRARY,
+    PEER,
+    TORCHSERVE,
+    Job,
+)
 from .measuring import CORES, Measure, Runs, apart
 from .served import Server
 from .targets import TARGETS, Row, judge, rounded
@@ -64,6 +75,7 @@ class Bench:
         key = job.files, job.take
         if job.files and key not in self._floors:
             self._floors[key] = apart(library.floor, self._inputs.runs(job))
+        self.results[job, FLOOR] = self._floors.get(key) or Measure(0, 0, "")
         return _figures(self._floors.get(key))
 
     def _peer(self, job: Job, interface: str, ours: Measure) -> tuple[str, str, str]:

@@ -31,14 +31,17 @@ class Inputs:
     def __init__(self, data: Path, device: Device, other: Device, folder: Path) -> None:
         self.folder = folder
         own, borrowed = device.files("probe"), other.files("probe")
+        iphone = Device(data / "cameras" / "Apple_iPhone15_0")
         pairs = list(chain(*zip(own[:3], device.files("enroll"), strict=False)))
         self._real = {
             "real": device.files("enroll"),
             "other": other.files("enroll"),
             "one": own[:1],
             "genuine": own,
-            "borrowed": borrowed,
             "pairs": pairs,
+            "iphone": iphone.files("enroll"),
+            "heic": iphone.files("probe"),
+            "other make": Device(data / "cameras" / "Apple_iPhone12_0").files("probe"),
             "": [],
         }
         self._makers: dict[str, Callable[[Path], object]] = {

@@ -7,6 +7,7 @@ PEER = "peer"
 INTERFACES = (PEER, *ALL)
 CROWD = 200  # cameras
 STEPS = 150  # of printer training
+FLOOR = "floor"  # decoding alone, which is measured beside every row
 
 
 class Job(NamedTuple):
@@ -45,12 +46,14 @@ ENROLL_10 = Job("enroll", "10 × 1 MP, simulated", (PEER, *_LOCAL), "small", "sm
 ENROLL_100 = Job("enroll", "100 × 1 MP, simulated", (LIBRARY,), "many", "many")
 ENROLL_LARGE = Job("enroll", "5 × 50 MP, simulated", (LIBRARY,), "large", "large")
 TRAIN = Job("train", f"2 printers, {STEPS} steps, simulated", _LOCAL, "printers", "printers")
-MAKERS = {job.model: job for job in (ENROLL, OTHER, ENROLL_10, ENROLL_LARGE, TRAIN)}
+HEICS = Job("enroll", "10 × 12 MP, HEIC", (), "iphone", "iphone")
+MAKERS = {job.model: job for job in (ENROLL, OTHER, HEICS, ENROLL_10, ENROLL_LARGE, TRAIN)}
 
 CHECK = Job("verify", "12 MP original", INTERFACES, "genuine", "real", "match", 1)
 _CHECK = CHECK._replace(through=_API, like=CHECK)
 _SIMULATED = CHECK._replace(label="1 MP, simulated", files="small probes", model="small")
-BORROWED = _CHECK._replace(label="12 MP, another camera’s", files="borrowed", expects="mismatch")
+BORROWED = _CHECK._replace(label="12 MP, another make’s", files="other make", expects="mismatch")
+HEIC = Job("verify", "12 MP HEIC original", (LIBRARY,), "heic", "iphone", "match", 1)
 BATCH_100 = _CHECK._replace(label="100 × 12 MP", files="100 photos", take=0)
 BATCH_10 = BATCH_100._replace(label="10 × 12 MP", files="10 photos", through=ALL)
 NO_TORCH = Job("imports", "enroll and verify, 1 MP", (COMMAND,), "small", expects="no torch")
@@ -81,7 +84,7 @@ JOBS = (
     _SIMULATED,
     CHECK,
     _SIMULATED._replace(label="50 MP, simulated", files="large probe", model="large", through=ALL),
-    *(BORROWED, BATCH_10, BATCH_100, NO_TORCH),
+    *(HEIC, BORROWED, BATCH_10, BATCH_100, NO_TORCH),
     CHECK._replace(feature="heatmap", through=(DASHBOARD,)),
     SLIDER,
     SEARCH,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from . import jobs
-from .jobs import COMMAND, DASHBOARD, LIBRARY, PEER, TORCHSERVE, Job
+from .jobs import COMMAND, DASHBOARD, FLOOR, LIBRARY, PEER, TORCHSERVE, Job
 from .measuring import Measure
 
 Row = tuple[Job, str]
@@ -44,16 +44,18 @@ def _tenfold(what: str, many: Job, few: Job, interface: str) -> Iterator[Target]
     yield Target(promise, rows, lambda a, b: a.megabytes / b.megabytes, most=_FLAT)
 
 
-_ONE, _PEERS = (jobs.CHECK, LIBRARY), (jobs.CHECK, PEER)
+_ONE = jobs.CHECK, LIBRARY
 TARGETS = (
     _faster("A genuine original in the library", jobs.CHECK, LIBRARY, 60),
-    _faster("Per file in a batch", jobs.BATCH_100, LIBRARY, 100, files=100),
-    _faster("One check through TorchServe", jobs.CHECK, TORCHSERVE, 30),
-    _faster("Another camera’s original, to `mismatch`", jobs.BORROWED, LIBRARY, 20),
-    _faster("Enroll, calibration included", jobs.ENROLL, LIBRARY, 10),
+    _faster("Per file in a batch", jobs.BATCH_100, LIBRARY, 200, files=100),
+    _faster("One check through TorchServe", jobs.CHECK, TORCHSERVE, 80),
+    _faster("Another make’s original, to `mismatch`", jobs.BORROWED, LIBRARY, 10),
+    _faster("Enroll, calibration included", jobs.ENROLL, LIBRARY, 5),
     _longer(f"Identify among {jobs.CROWD}: single checks", (jobs.IDENTIFY, LIBRARY), _ONE, 10),
-    _longer("A search that finds nothing: peer checks", (jobs.VAIN, LIBRARY), _PEERS, 2),
-    _within("One photo from a cold command", jobs.CHECK, COMMAND, 1.5),
+    _faster("A search that finds nothing", jobs.VAIN, LIBRARY, 3),
+    _faster("A crop that is found", jobs.SEARCH, LIBRARY, 15),
+    _longer("A HEIC original: times its decoding", (jobs.HEIC, LIBRARY), (jobs.HEIC, FLOOR), 1.3),
+    _within("One photo from a cold command", jobs.CHECK, COMMAND, 0.5),
     _within("`--help`", jobs.HELP, COMMAND, 0.3),
     Target("The fingerprint’s commands import no torch", ((jobs.NO_TORCH, COMMAND),)),
     _within("Upload to verdict on screen", jobs.CHECK, DASHBOARD, 2),

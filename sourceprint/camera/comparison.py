@@ -15,12 +15,14 @@ from sourceprint.camera.search.state import FALSE_MATCH, Search, Situation
 from sourceprint.core.findings import Comparison, Scope
 from sourceprint.core.progress import Progress, silent
 from sourceprint.media.pictures import Picture
+from sourceprint.media.sizes import averaged
 
 _UNKNOWN = "We cannot tell whether one camera took these two photos"
 _SETTLE = (
     "To settle it, enroll the phone and a second of its model, from about ten photos each, and "
     "verify both photos."
 )
+_MOST_PIXELS = 80_000_000
 _COPY = 0.75  # the agreement of edges above which two pictures are copies of one exposure
 
 
@@ -40,7 +42,9 @@ def compare_decoded(
     progress: Progress = silent,
 ) -> Comparison:
     """The larger photo stands in for a fingerprint, and the other is searched for on it."""
-    large, small = sorted((first, second), key=lambda s: (-s.probe.luma.size, s.picture.sha256))
+    large, small = sorted(
+        map(_capped, (first, second)), key=lambda s: (-s.probe.luma.size, s.picture.sha256)
+    )
     hashes = first.picture.sha256, second.picture.sha256
     if large.probe.is_blank or small.probe.is_blank:
         return Comparison(
@@ -92,6 +96,14 @@ def compare_decoded(
         scope=scope,
         sha256=hashes,
     )
+
+
+def _capped(photo: DecodedPhoto) -> DecodedPhoto:
+    """At half its width, a larger picture still has more pixels than a match needs."""
+    luma, (width, height) = photo.probe.luma, photo.probe.size
+    if luma.size <= _MOST_PIXELS:
+        return photo
+    return DecodedPhoto(photo.picture, averaged(luma, (width // 2, height // 2)))
 
 
 def _share_processing(hit: Hit, large: DecodedPhoto, small: DecodedPhoto, *, tagged: bool) -> bool:

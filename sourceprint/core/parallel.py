@@ -18,6 +18,11 @@ def cores() -> int:
     return cv2.getNumberOfCPUs()
 
 
+def helpers() -> int:
+    """How many threads one check may use for a step."""
+    return min(cores(), 4)  # since a batch runs a check on every core as well
+
+
 class Allowance:
     """Something that threads share, such as memory. One that needs more than all runs alone."""
 

@@ -6,6 +6,7 @@ import shutil
 import time
 
 from browser.visiting import file, kept_on_disk, photo, torchserve_paused, zipped
+from photos import opened, saved
 from PIL import Image
 from playwright.sync_api import expect
 from servers import publish
@@ -73,7 +74,7 @@ def test_enroll_verify_retrain_roll_back_and_report(server, visitor, references)
     visit = visitor(server).open("train")
     visit.type("Camera name", NAME)
     visit.upload("Reference photos", zipped(references(1)))
-    visit.type("Who supplied", "Metadata at the desk")
+    visit.type("Who supplied", "Shot at the desk")
     visit.start_job("Enroll the camera")
     visit.sees(f"Published “{NAME}” version 1, now active")
 
@@ -103,7 +104,7 @@ def test_enroll_verify_retrain_roll_back_and_report(server, visitor, references)
     report = checking.download("Download the report").decode()
     originals = [probe["buffer"], *(path.read_bytes() for path in references(1).iterdir())]
     assert all(hashlib.sha256(data).hexdigest() in report for data in originals)
-    assert "Metadata at the desk" in report
+    assert "Shot at the desk" in report
     assert "Camera serial number" not in report
     checking.tick("Include GPS position and serial numbers in the report")
     assert b"Camera serial number" in checking.download("Download the report")
@@ -200,6 +201,28 @@ def test_a_folder_gives_a_table_a_csv_and_a_report(server, visitor, references, 
     expect(visit.page.locator("#overview td:nth-child(2)")).to_have_text(
         ["Not checked", "Mismatch", "Match"]
     )
+
+
+def test_a_box_drawn_on_the_picture_limits_the_check(server, visitor, references):
+    publish(server.home, "boxed", references(1))
+    halves = opened(photo(1)["buffer"])
+    halves.paste(opened(photo(2)["buffer"]).crop((768, 0, 1536, 1024)), (768, 0))
+    visit = visitor(server).open("verify", camera="boxed")
+    visit.upload("Photos", file("halves.jpg", saved(halves)))
+    expect(visit.badge).to_have_text("Partial match")
+    visit.page.get_by_text("Check only part of the picture").click()
+    picture = visit.page.locator("[class*=st-key-box-] .nsewdrag")
+    picture.hover()
+    visit.settled().point_at(picture, 0.55, 0.1)
+    visit.page.mouse.down()
+    visit.point_at(picture, 0.95, 0.9)
+    visit.page.mouse.up()
+    expect(visit.badge).to_have_text("Inconclusive")
+    visit.sees("Only the chosen region was checked")
+    visit.type("Or type its pixels", "0,0,760,1024")
+    expect(visit.verdict).to_contain_text("The chosen region was taken with")
+    visit.press("Check the whole picture")
+    expect(visit.verdict).to_contain_text("A region lacks the fingerprint")
 
 
 def test_identify_and_compare(server, visitor, references):

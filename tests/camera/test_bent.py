@@ -9,7 +9,9 @@ from photos import as_camera_saves, opened, picture, resized, saved
 from PIL import ExifTags, Image, ImageDraw, ImageFilter
 
 from sourceprint.camera import identification
+from sourceprint.camera.decide.examination import Examiner
 from sourceprint.camera.fingerprint.correlation import correlations, spectrum
+from sourceprint.camera.residual.decoded import DecodedPhoto
 from sourceprint.camera.residual.panels import panels
 from sourceprint.camera.residual.traces import traces
 from sourceprint.camera.verification import verify
@@ -146,3 +148,9 @@ def test_a_search_says_which_stage_it_is_at(camera, borrowed):
     verify(camera, picture(opened(borrowed)), progress=lambda *step: steps.append(step))
     assert [done for _, done, _ in steps] == sorted({done for _, done, _ in steps})
     assert steps[-1] == ("resized crops", steps[-1][2] - 1, steps[-1][2])
+
+
+def test_the_best_of_many_places_is_not_called_a_hint(camera, unit):
+    crops = (opened(unit(n).photograph(shot=n)).crop((0, 0, 400, 400)) for n in range(10, 40))
+    looks = (Examiner().first_look(camera, DecodedPhoto(picture(each))) for each in crops)
+    assert max(each.attempt.score for each in looks) < 4

@@ -208,3 +208,16 @@ def test_one_home_has_one_server(server):
     said = sourceprint("serve", home=server.home, status=1).stderr
     assert "already running" in said and server.url in said
     assert sourceprint("status", home=server.home).stdout.count("is ready") == 2
+
+
+def test_a_check_reports_its_stages_and_takes_a_region(server, photo, monkeypatch):
+    monkeypatch.setattr("sourceprint.service.serving.client._BETWEEN_LOOKS", 0.01)
+    stages = set()
+    found = server.client.ask(
+        VERIFY, photo, model="desk", region="0,0,700,999", progress=lambda s, *_: stages.add(s)
+    )
+    assert (found.verdict, found.region.width) == ("match", 700)
+    assert "the photo as it was shot" in stages
+    assert not list(server.runtime.uploads.iterdir())
+    with pytest.raises(BadInputError, match="Only the task verify"):
+        server.client.ask(IDENTIFY, photo, region="0,0,700,999")

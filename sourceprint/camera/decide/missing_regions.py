@@ -12,7 +12,7 @@ from sourceprint.camera.fingerprint.evidence import CELL, Cells, Evidence, z_sco
 from sourceprint.camera.fingerprint.hits import Hit
 from sourceprint.camera.residual import denoising
 from sourceprint.camera.residual.denoising import LATEST
-from sourceprint.media.sizes import size_of
+from sourceprint.media.sizes import averaged, size_of
 
 Mask = NDArray[np.bool_]
 
@@ -46,11 +46,10 @@ def clarity(hit: Hit) -> Cells:
     """From 0 to 1 for each cell: low where the picture is too dark, bright or busy to tell."""
     variances = hit.evidence.variances
     lines = hit.probe.luma[:: max(8 * len(hit.probe.luma) // hit.measured[1], 1)]
-    steps = np.minimum(cv2.absdiff(lines[:, 1:], lines[:, :-1]), 12).astype(np.float32)
+    lines = np.ascontiguousarray(lines[: len(lines) // 4 * 4])
+    steps = np.minimum(cv2.absdiff(lines, np.roll(lines, 1, axis=1)), 12).astype(np.float32)
     grid = -(-hit.measured[0] // CELL), -(-hit.measured[1] // CELL)
-    brightness, texture = (
-        cv2.resize(each, grid, interpolation=cv2.INTER_AREA) for each in (lines, steps)
-    )
+    brightness, texture = (averaged(each, grid) for each in (lines, steps))
     usual = np.average(texture, weights=variances + 1)
     calm = np.minimum(usual / np.maximum(texture, 0.1), 1)
     return np.asarray(calm * np.interp(brightness, (10, 60, 225, 250), (0, 1, 1, 0)))

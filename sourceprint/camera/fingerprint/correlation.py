@@ -4,7 +4,9 @@ OpenCV transforms real rows several times as fast as it does columns or complex 
 is transformed by rows, transposed, and transformed by rows again.
 """
 
+import math
 from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
 import cv2
@@ -29,8 +31,8 @@ class Spectrum(NamedTuple):
 
 
 def fast_length(length: float) -> int:
-    """Lengths rich in factors of two transform nearly twice as fast."""
-    return 32 * cv2.getOptimalDFTSize(int(-(-length // 32)))
+    """The next multiple of 32 with no prime factor above 7. Others take several times as long."""
+    return 32 * next(each for each in count(math.ceil(length / 32)) if 210**12 % each == 0)
 
 
 def spectrum(plane: Pixels, size: Size) -> Spectrum:
@@ -66,10 +68,10 @@ def _strips(plane: Pixels, size: Size) -> Iterator[tuple[slice, Plane]]:
     rows = np.zeros((len(plane), size[0]), np.float32)
     rows[:, : plane.shape[1]] = plane
     spectra = cv2.dft(rows, rows, cv2.DFT_ROWS)
-    count, step = size[0] // 2 - 1, max(_STRIP // size[1] // 2, 16)
+    total, step = size[0] // 2 - 1, max(_STRIP // size[1] // 2, 16)
     strip = np.zeros((2 * step, size[1]), np.float32)
-    for start in range(0, count, step):
-        at = slice(start, min(start + step, count))
+    for start in range(0, total, step):
+        at = slice(start, min(start + step, total))
         cv2.transpose(
             spectra[:, _columns(at)], (padded := strip[: 2 * (at.stop - start)])[:, : len(plane)]
         )

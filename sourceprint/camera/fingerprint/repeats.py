@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
-import scipy.fft
 
 from sourceprint.camera.fingerprint import artefacts
+from sourceprint.camera.fingerprint.correlation import correlations, fast_length, spectrum
 from sourceprint.camera.fingerprint.evidence import Evidence
 from sourceprint.camera.residual.denoising import Noise, Plane
 
@@ -70,10 +70,9 @@ def _peaks(plane: Plane, needed: float) -> tuple[Lag, ...]:
     if min(plane.shape) < 2 * _NEAR:
         return ()
     artefacts.remove_grids(plane)
-    rows, columns = shape = [scipy.fft.next_fast_len(side) for side in plane.shape]
-    spectrum = scipy.fft.rfft2(plane, shape)
-    spectrum *= spectrum.conj()
-    surface = scipy.fft.irfft2(spectrum, shape, overwrite_x=True)[: rows // 2 + 1]
+    rows, columns = map(fast_length, plane.shape)
+    (surface,) = correlations([spectrum(plane, (columns, rows))], plane, rows // 2 + 1)
+    surface /= rows * columns
     surface[:_NEAR, :_NEAR] = surface[:_NEAR, -_NEAR:] = 0
     # A scene's edges and textures give ridges and swells, around which all values are large.
     around = cv2.resize(

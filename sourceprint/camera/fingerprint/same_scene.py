@@ -20,7 +20,7 @@ from sourceprint.camera.fingerprint.warp import Warp
 from sourceprint.camera.residual.denoising import Noise, Plane
 from sourceprint.media.orientation import orient_points
 from sourceprint.media.pictures import Grey
-from sourceprint.media.sizes import size_of
+from sourceprint.media.sizes import averaged, size_of
 
 SAME_VIEW = 0.3  # the agreement of edges above which two pictures line up
 SAME_OUTLINE = 0.22  # the agreement of broad marks that they must have too
@@ -45,7 +45,7 @@ class View(NamedTuple):
         geometry = geometry or Geometry.centred(size_of(luma), 1, size_of(luma))
         step = max(round(max(geometry.sensor) / _GRAIN), 3)
         size = max(round(geometry.width / step), 1), max(round(geometry.height / step), 1)
-        return cls(np.asarray(cv2.resize(luma, size, interpolation=cv2.INTER_AREA)), geometry)
+        return cls(averaged(luma, size), geometry)
 
     def details(self, warp: Warp = _UNWARPED) -> Plane:
         """The picture's detail at the sensor's points, and 0 at those that it does not cover."""

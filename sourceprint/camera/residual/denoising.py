@@ -4,13 +4,14 @@ A residual is detail divided by its local variance, so smooth areas count for mo
 ones. Residuals are kept as 8-bit integers, which costs no measurable accuracy.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from sourceprint.core.parallel import helpers, in_order
 from sourceprint.media.pictures import Grey
 
 Plane = NDArray[np.float32]
@@ -45,14 +46,13 @@ _BANDS = {
 
 _GAIN = 28  # brings the bands to the range of 8 bits
 _STRIP = 64  # rows at a time, which keeps the work in the processor's cache
+_WORTH_THREADS = 1_000_000  # pixels
 _MARGIN = 6  # the reach of the filters, in whole pixels of a half-size picture
 
 
 def quick(luma: Grey) -> Noise:
     """The residual from one band. It is enough for nearly every camera original."""
-    return _in_strips(
-        luma, lambda rows: _one_band(luma[rows]) * cv2.LUT(luma[rows], _BRIGHTNESS * 96)
-    )
+    return _in_strips(luma, lambda rows: _one_band(luma[rows]))
 
 
 def careful(luma: Grey, reading: Reading = LATEST) -> Noise:
@@ -67,10 +67,10 @@ def to_noise(plane: Pixels, gain: float = 1) -> Noise:
 
 
 def _one_band(strip: Grey) -> Pixels:
-    levels = strip.astype(np.float32)
-    detail = levels - cv2.GaussianBlur(levels, (7, 7), 1.2)
+    detail: Pixels = strip.astype(np.float32)
+    detail -= cv2.GaussianBlur(detail, (7, 7), 1.2)
     detail /= _local_variance(detail, 3)
-    return detail
+    return cv2.multiply(detail, cv2.LUT(strip, _BRIGHTNESS * 96), dtype=cv2.CV_8S)
 
 
 def _bands_of(picture: Pixels, scales: Sequence[_Scale]) -> Callable[[slice], Pixels]:
@@ -123,8 +123,14 @@ def _halved(picture: Pixels) -> Plane:
 
 def _in_strips(picture: Pixels, extract: Callable[[slice], Pixels]) -> Noise:
     noise = np.empty(picture.shape, np.int8)
-    for top in range(0, len(picture), _STRIP):
-        above = min(top, _MARGIN)
-        strip = extract(slice(top - above, top + _STRIP + _MARGIN))
-        noise[top : top + _STRIP] = to_noise(strip[above : above + _STRIP])
+
+    def fill(tops: Iterable[int]) -> None:
+        for top in tops:
+            above = min(top, _MARGIN)
+            strip = extract(slice(top - above, top + _STRIP + _MARGIN))[above : above + _STRIP]
+            noise[top : top + _STRIP] = strip if strip.dtype == np.int8 else to_noise(strip)
+
+    threads = helpers() if picture.size > _WORTH_THREADS else 1
+    shares = [range(each * _STRIP, len(picture), threads * _STRIP) for each in range(threads)]
+    list(in_order(fill, shares, threads))
     return noise

@@ -9,6 +9,7 @@ from sourceprint.camera.fingerprint.hits import Hit
 from sourceprint.camera.residual.probe import MIDDLE, Probe
 from sourceprint.camera.search.state import Search
 from sourceprint.camera.search.sweep import STEP, Proposal, refine, sweep
+from sourceprint.core.parallel import helpers, in_order
 from sourceprint.media.orientation import MIRRORS, TURNS
 from sourceprint.media.sizes import turned
 
@@ -156,8 +157,10 @@ class Sweeps:
         proposals.sort(key=lambda proposal: -proposal.score)
         anywhere = [each for each in proposals if not each.centred][:keep]
         centred = [each for each in proposals if each.centred and each.score > 4][:2]
-        for proposal in centred + anywhere:
-            if not search.out_of_time() and (geometry := self._refined(probe, proposal.geometry)):
+        chosen = [] if search.out_of_time() else centred + anywhere
+        fits = in_order(lambda each: self._refined(probe, each.geometry), chosen, helpers())
+        for proposal, geometry in zip(chosen, fits, strict=True):
+            if geometry:
                 chance = self._chance(probe, geometry, centred=proposal.centred)
                 yield search.measure(probe, geometry.snapped(probe.size), chance)
 

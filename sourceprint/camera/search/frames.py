@@ -8,6 +8,7 @@ from itertools import product
 from sourceprint.camera.fingerprint.geometry import Geometry
 from sourceprint.camera.fingerprint.hits import Hit
 from sourceprint.camera.search.state import Search
+from sourceprint.core.parallel import helpers, in_order
 from sourceprint.media.orientation import MIRRORS, TURNS
 from sourceprint.media.sizes import turned
 
@@ -61,9 +62,9 @@ def echoes(search: Search, chance: float) -> Iterator[Hit]:
     ranked = sorted(
         frames, key=lambda each: -each.evidence.score - 3 * any(each is p for p in plain)
     )
-    for frame in ranked[:2]:
-        if not search.out_of_time() and (hit := frame.echoed(chance / max(len(frames), 2))):
-            yield hit
+    if not search.out_of_time():
+        share = chance / max(len(frames), 2)
+        yield from filter(None, in_order(lambda each: each.echoed(share), ranked[:2], helpers()))
 
 
 def other_frames(search: Search, chance: float) -> Iterator[Hit]:

@@ -11,14 +11,16 @@ from sourceprint.camera.fingerprint.hits import Hit
 from sourceprint.camera.fingerprint.planes import oriented
 from sourceprint.camera.residual.probe import Probe
 from sourceprint.camera.search.crops import LARGEST_SWEPT, Sweeps
-from sourceprint.camera.search.state import Search
+from sourceprint.camera.search.state import Search, hint_level
+from sourceprint.core.parallel import helpers, in_order
 from sourceprint.media.orientation import MIRRORS, TURNS, inverse, orient_points
 from sourceprint.media.sizes import turned
 
 
 def upright(search: Search, chance: float) -> Iterator[Hit]:
-    """By the quick residual, which is enough for most."""
-    return _placed(search, search.probe, search.upright(search.probe), chance, quick=True)
+    """By the quick residual, which is enough for most. The best of so many places is no hint."""
+    hits = _placed(search, search.probe, search.upright(search.probe), chance, quick=True)
+    return (each for each in hits if each.evidence.score > hint_level(each))
 
 
 def any_way_up(search: Search, chance: float) -> Iterator[Hit]:
@@ -40,13 +42,17 @@ def _placed(
     padded = fast_length(sensor[0]), fast_length(sensor[1])
     pattern = spectrum(search.fingerprint.full(), padded)
     residual = probe.quick if quick else probe.careful(reading=search.reading)
-    for each in fitting:
+
+    def placed(each: int) -> Hit | None:
         across, down = spare[each] + 1
         (surface,) = correlations([pattern], oriented(residual, inverse(each)), down)
         _, peak, _, corner = cv2.minMaxLoc(surface[:, :across])
-        if peak > 5.5 * surface[:: 1 + down // 24].std():
-            corners = np.array([corner, np.add(corner, turned(probe.size, each))])
-            x, y = map(float, orient_points(corners, sensor, each).min(axis=0))
-            geometry = Geometry(sensor, each, x, y, *probe.size)
-            share = chance / len(fitting) / int(across * down)
-            yield Hit(probe, search.fingerprint, geometry, residual, share, quick)
+        if peak < 5.5 * surface[:: 1 + down // 24].std():
+            return None
+        corners = np.array([corner, np.add(corner, turned(probe.size, each))])
+        x, y = map(float, orient_points(corners, sensor, each).min(axis=0))
+        geometry = Geometry(sensor, each, x, y, *probe.size)
+        share = chance / len(fitting) / int(across * down)
+        return Hit(probe, search.fingerprint, geometry, residual, share, quick)
+
+    yield from filter(None, in_order(placed, fitting, helpers(), ahead=1))

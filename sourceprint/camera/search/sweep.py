@@ -19,12 +19,11 @@ from sourceprint.camera.fingerprint.geometry import Geometry
 from sourceprint.camera.fingerprint.planes import Fingerprint, oriented
 from sourceprint.camera.residual.denoising import Noise, Pixels
 from sourceprint.camera.residual.probe import Probe
-from sourceprint.core.parallel import cores, in_order
+from sourceprint.core.parallel import helpers, in_order
 from sourceprint.media.sizes import Size, scaled, size_of, turned
 
 STEP = 4  # pixels between the probe sizes tried, which leaves its edges at most a pixel off
 CENTRE = 3  # pixels either way within which a position counts as centred
-_MOST_THREADS = 4  # a batch runs a search on every core as well
 _MARGIN = 0.01  # of the frame; stabilisation can move a photo past the references' edge
 
 
@@ -86,7 +85,7 @@ def sweep(
     sizes = ((length, scaled(probe.size, length)) for length in lengths)
     # A sliver holds too little to be placed.
     copies = ((probe.careful(length), size) for length, size in sizes if min(size) >= 2 * BLOCK)
-    return in_order(place, copies, min(cores(), _MOST_THREADS))
+    return in_order(place, copies, helpers())
 
 
 def _peaks(surface: Pixels, across: int, down: int) -> Iterator[tuple[bool, float, float, float]]:
