@@ -27,13 +27,15 @@ from sourceprint.media.orientation import compose, inverse, orient
 from sourceprint.media.pictures import Picture
 from sourceprint.store import Store
 
-from . import camera_checks, camera_handling, camera_tail
+from . import camera_checks, camera_handling, camera_sets, camera_tail
 from .camera_checks import Check, Lines, share
 from .devices import SETS, Device, devices
 from .edits import BENT, EDITS, Edited, shrunk
 from .peer import MATCH_PCE, Colour, Peer, Plane
 
-CHECKS: dict[str, Check] = camera_checks.CHECKS | camera_handling.CHECKS | camera_tail.CHECKS
+CHECKS: dict[str, Check] = (
+    camera_checks.CHECKS | camera_handling.CHECKS | camera_tail.CHECKS | camera_sets.CHECKS
+)
 ROWS = ["original", *EDITS, "zoomed", "zoomed-stripped", *CHECKS]
 _PEER_ROWS = ("original", "shrunk", "cropped", "cropped-shrunk", "thumbnail")
 

@@ -1,6 +1,19 @@
-from .api import compare, enroll, extract, identify, identify_printer, train_printers, verify
+from .api import (
+    compare,
+    enroll,
+    extract,
+    group,
+    identify,
+    identify_printer,
+    inspect,
+    together,
+    train_printers,
+    verify,
+)
 from .core.errors import BadInputError, SourceprintError, UnknownModelError
 from .core.findings import Box, Comparison, Failure, Finding, Identification
+from .core.inspections import Inspection
+from .core.sets import Member, SetFinding, Unusable
 from .printer.results import PrinterFinding
 from .qr.results import Extraction
 from .screening.batch import Batch
@@ -17,17 +30,24 @@ __all__ = [
     "Failure",
     "Finding",
     "Identification",
+    "Inspection",
+    "Member",
     "PrinterFinding",
     "Publication",
     "Question",
+    "SetFinding",
     "SourceprintError",
     "Store",
     "UnknownModelError",
+    "Unusable",
     "compare",
     "enroll",
     "extract",
+    "group",
     "identify",
     "identify_printer",
+    "inspect",
+    "together",
     "train_printers",
     "verify",
 ]

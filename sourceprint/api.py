@@ -8,8 +8,11 @@ from typing import Any
 
 from sourceprint.core.errors import BadInputError
 from sourceprint.core.findings import Box, Comparison, Finding, Identification
+from sourceprint.core.inspections import Inspection
 from sourceprint.core.models import METHODS
-from sourceprint.media import files
+from sourceprint.core.sets import Member, SetFinding, Unusable
+from sourceprint.media import files, inspection
+from sourceprint.media.video import opened
 from sourceprint.printer.results import PrinterFinding
 from sourceprint.qr.results import Extraction
 from sourceprint.screening import tasks
@@ -54,9 +57,26 @@ def enroll(
 def verify(
     name: str, photo: File, *, method: str | None = None, region: Box | None = None
 ) -> Finding:
-    """Did the camera enrolled as `name` take this photo, or this `region` of it?"""
+    """Did the camera enrolled as `name` take this photo or clip, or this `region` of a photo?"""
     data = _read(photo)
     return with_store(lambda store: Question.verify(store, name, method, region).ask(data))
+
+
+def together(name: str, paths: Paths) -> SetFinding:
+    """Did the camera take this set of photos, each of which may be too faint alone?"""
+    named = files.named(files.find(_listed(paths), videos=True))
+    return with_store(lambda store: Question.of(tasks.TOGETHER, store, name).ask(named=named))
+
+
+def group(paths: Paths) -> tuple[Member | Unusable, ...]:
+    """Sort photos by camera, with no references. There is a result for each."""
+    named = files.named(files.find(_listed(paths)))
+    return with_store(lambda store: Question.of(tasks.GROUP, store).ask(named=named)).files
+
+
+def inspect(file: File, *, gps_and_serial: bool = False) -> Inspection:
+    """What a photo or clip says of itself, with its Content Credentials."""
+    return inspection.inspect(opened(_read(file)), private=gps_and_serial)
 
 
 def identify(photo: File) -> Identification:

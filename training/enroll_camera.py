@@ -33,7 +33,7 @@ def main(
     simulated: Simulated = False,
     activate: Activate = False,
 ) -> None:
-    """Learn a camera from its photos, and publish it. The fingerprint needs five or more."""
+    """Learn a camera from its photos or clips, and publish it. Bring five photos or more."""
     network_options.refuse_unless_vgg16(method, patches, paper, fine_tune, open_set, epochs)
     learn = partial(enroll, name, paths, method=method, others=others or (), note=note)
     if method == "vgg16":

@@ -10,6 +10,7 @@ from sourceprint.camera.fingerprint.planes import Fingerprint
 from sourceprint.camera.fingerprint.same_scene import Marks, View
 from sourceprint.camera.fingerprint.warp import Warp
 from sourceprint.camera.residual.decoded import DecodedPhoto
+from sourceprint.camera.residual.probe import Probe
 from sourceprint.camera.search import stages
 from sourceprint.camera.search.state import FALSE_MATCH, Search, Situation
 from sourceprint.core.findings import Comparison, Scope
@@ -57,7 +58,9 @@ def compare_decoded(
         )
     pattern = pattern_in(large.probe.luma)
     originals = not (large.meta.edited or small.meta.edited)
-    situation = Situation(copy=not (originals and small.meta.lens.same_framing(large.meta.lens)))
+    raw = "raw" in (large.meta.kind, small.meta.kind)
+    alike = originals and not raw and small.meta.lens.same_framing(large.meta.lens)
+    situation = Situation(copy=not alike, raw=raw)
     search = Search(
         small.probe, Fingerprint.of(pattern), situation, deadline=deadline, progress=progress
     )
@@ -103,7 +106,7 @@ def _capped(photo: DecodedPhoto) -> DecodedPhoto:
     luma, (width, height) = photo.probe.luma, photo.probe.size
     if luma.size <= _MOST_PIXELS:
         return photo
-    return DecodedPhoto(photo.picture, averaged(luma, (width // 2, height // 2)))
+    return DecodedPhoto(photo.picture, Probe(averaged(luma, (width // 2, height // 2))))
 
 
 def _share_processing(hit: Hit, large: DecodedPhoto, small: DecodedPhoto, *, tagged: bool) -> bool:

@@ -37,13 +37,15 @@ def identify(
     picture: Picture,
     *,
     unsearched: Sequence[str] = (),
+    further: bool = True,
     deadline: float | None = None,
     progress: Progress = silent,
 ) -> Identification:
     """The error budget of one check is spread over all the cameras.
 
     A camera whose arrays cannot be read is named in the reasons, and is never ruled out.
-    `unsearched` has a sentence for each enrolled camera that is not among `cameras`.
+    `unsearched` has a sentence for each enrolled camera that is not among `cameras`. Without
+    `further`, only the whole frame is tried.
     """
     photo = DecodedPhoto(picture)
     if not cameras or photo.probe.is_blank:
@@ -66,7 +68,7 @@ def identify(
             with _noting_damage(camera, damaged):
                 done.append(examiner.first_look(camera, photo))
     # Stage by stage, so that no camera's slow sweep comes before another's quick one.
-    for stage, index in product(FURTHER, range(len(done))):
+    for stage, index in product(FURTHER if further else (), range(len(done))):
         if not any(each.attempt.holds for each in done) and done[index].camera not in damaged:
             with _noting_damage(done[index].camera, damaged):
                 done[index] = examiner.further(done[index], [stage])

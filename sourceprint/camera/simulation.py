@@ -55,16 +55,25 @@ class Sensor:
             frames: for a merged photo, the warp that lined each of its frames up with the scene.
         """
         random = np.random.default_rng([self._seed, 1, shot])
-        light = (self._plain_scene(random) if scene is None else scene).astype(np.float32)
-        brightness = light.mean(axis=2)
-        noise = random.standard_normal(brightness.shape, np.float32) * np.sqrt(1 + brightness / 20)
-        error = cv2.GaussianBlur(brightness * self._pattern(frames) + noise, (3, 3), 0.5)
-        pixels = (light + (error + self._shared)[..., None]).round().clip(0, 255)
+        light = (self.plain_scene(random) if scene is None else scene).astype(np.float32)
+        error = self.error(light.mean(axis=2), random, frames)
+        pixels = (light + error[..., None]).round().clip(0, 255)
         file = io.BytesIO()
         Image.fromarray(pixels.astype(np.uint8)).save(
             file, "JPEG", quality=95, subsampling="4:2:2", exif=self._exif(shot)
         )
         return file.getvalue()
+
+    def error(
+        self,
+        brightness: NDArray[np.float32],
+        random: np.random.Generator,
+        frames: Sequence[Warp] = (),
+    ) -> NDArray[np.float32]:
+        """What one exposure adds to each pixel's brightness."""
+        noise = random.standard_normal(brightness.shape, np.float32) * np.sqrt(1 + brightness / 20)
+        error = cv2.GaussianBlur(brightness * self._pattern(frames) + noise, (3, 3), 0.5)
+        return np.asarray(error + self._shared, np.float32)
 
     def _pattern(self, frames: Sequence[Warp]) -> NDArray[np.float32]:
         own = np.asarray(self._sensitivity - 1, np.float32)
@@ -79,7 +88,7 @@ class Sensor:
             np.mean([cv2.remap(own, each, None, cv2.INTER_CUBIC) for each in maps], 0)
         )
 
-    def _plain_scene(self, random: np.random.Generator) -> NDArray[np.uint8]:
+    def plain_scene(self, random: np.random.Generator) -> NDArray[np.uint8]:
         """Patches of colour with some texture."""
         colours = random.uniform(60, 200, (3, 4, 3)).astype(np.float32)
         scene = cv2.resize(colours, self.size, interpolation=cv2.INTER_CUBIC)

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sourceprint.cli.results import Cluster, Json, Region, Resume, show, show_all
+from sourceprint.cli import sets
+from sourceprint.cli.results import Cluster, Json, Region, Resume, Together, show, show_all
 from sourceprint.core.errors import BadInputError
+from sourceprint.core.spelling import clock
 from sourceprint.terminal.console import Paths, add_script, new_app
 
 if TYPE_CHECKING:
@@ -27,20 +29,31 @@ def verify(
     paths: Paths,
     as_json: Json = False,
     method: Annotated[str | None, typer.Option(help="By default, the fingerprint.")] = None,
+    together: Together = False,
     region: Region = None,
     resume: Resume = None,
     cluster: Cluster = None,
 ) -> None:
-    """Did this camera take these photos?"""
+    """Did this camera take these photos or clips?"""
     from sourceprint import Batch, Box, Question, Store
 
+    if together:
+        result, _ = sets.pool(name, paths, method, region, resume, cluster)
+        return sets.show_set(result, as_json=as_json)
     batch = Batch(
         Question.verify(Store(), name, method, None if region is None else Box.parse(region)),
         paths,
         resume=resume,
         cluster=cluster,
     )
-    show_all(batch, _finding_lines, as_json=as_json)
+    return show_all(batch, _finding_lines, as_json=as_json)
+
+
+@app.command()
+def group(paths: Paths, as_json: Json = False) -> None:
+    """Sort photos by the camera that took them. Needs no enrollment."""
+    result, _ = sets.sort(paths)
+    sets.show_groups(result, as_json=as_json)
 
 
 @app.command()
@@ -85,6 +98,8 @@ def _finding_lines(finding: "Finding") -> Iterator[str]:
     yield from finding.reasons[1:]
     for panel in finding.panels:
         yield f"  Panel at {panel.x},{panel.y},{panel.width},{panel.height}: {panel.verdict}"
+    for each in finding.timeline:
+        yield f"  {clock(each.start)} to {clock(each.end)}: {each.reading}, score {each.score:z.1f}"
     if finding.rates:
         yield (
             f"Trials that scored this or less: {finding.tpr:.0%} of other cameras' (TPR) and "

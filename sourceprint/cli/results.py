@@ -28,6 +28,12 @@ Resume = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Keep results in this file, and go on from those it holds."),
 ]
+GpsAndSerial = Annotated[
+    bool, typer.Option("--gps-and-serial", help="Include each file's position and serial numbers.")
+]
+Together = Annotated[
+    bool, typer.Option("--together", help="Pool the photos' evidence into one answer for the set.")
+]
 Region = Annotated[
     str | None,
     typer.Option(

@@ -14,6 +14,7 @@ from sourceprint.core.records import Record
 
 Point = tuple[float, float]
 Corners = tuple[Point, Point, Point, Point]
+Reading = Literal["present", "absent", "unclear"]
 
 
 def decimals(score: float | None, threshold: float | None, fewest: int = 1, most: int = 2) -> int:
@@ -57,7 +58,7 @@ class Patch(Box):
 
     score: float
     expected: float | None = None
-    reading: Literal["present", "absent", "unclear"]
+    reading: Reading
 
 
 class Placement(Record):
@@ -78,6 +79,22 @@ class Placement(Record):
     scale: float
     orientation: int
     turn: float = 0
+
+
+class Moment(Record):
+    """One stretch of a clip, in seconds.
+
+    Attributes:
+        frame: the time of its best frame.
+        reading: as for a `Patch`.
+    """
+
+    start: float
+    end: float
+    frame: float
+    score: float
+    reading: Reading
+    patches: tuple[Patch, ...]
 
 
 class PageInfo(Record):
@@ -189,6 +206,8 @@ class Finding(Claim, Stamp):
         foreign_regions: parts of a matched photo that lack the fingerprint and should have it.
         panels: where the match is of a picture within the picture, each of those.
         region: the only part that was checked, if the user chose one.
+        timeline: of a clip, whose `coverage` is a share of its length and whose `expected_score`
+            is 0, for unknown.
     """
 
     basis: Basis
@@ -201,6 +220,7 @@ class Finding(Claim, Stamp):
     coverage: float = 0
     panels: tuple[Panel, ...] = ()
     region: Box | None = None
+    timeline: tuple[Moment, ...] = ()
 
     @classmethod
     def blank(cls, source: Stamp, size: tuple[int, int], reasons: tuple[str, ...]) -> Self:

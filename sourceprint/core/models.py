@@ -39,6 +39,7 @@ class Method(NamedTuple):
     trainer: str = ""
     verifier: str = ""
     identifies: bool = False
+    takes_video: bool = False
     fewest: tuple[int, int] = (0, 0)
 
 
@@ -50,7 +51,8 @@ METHODS = {
         "sourceprint.camera.enroll.enrollment:enroll",
         "sourceprint.camera.verification:verify",
         identifies=True,
-        fewest=(5, 0),
+        takes_video=True,
+        fewest=(1, 0),
     ),
     "vgg16": Method(
         "camera",

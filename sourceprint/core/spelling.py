@@ -29,3 +29,9 @@ def matching(typed: str, known: Iterable[str]) -> list[str]:
 def printable(text: str) -> str:
     """Users' text with control characters and undecodable bytes spelled out as escapes."""
     return "".join(c if is_text(c) else ascii(c)[1:-1] for c in text)
+
+
+def clock(seconds: float) -> str:
+    """A time in a clip, such as 1:05 or 0:02.5."""
+    minutes, rest = divmod(round(seconds, 1), 60)
+    return f"{minutes:.0f}:{rest:04.1f}".removesuffix(".0")

@@ -5,10 +5,12 @@ A file in a zip has the path that it would have if the zip were a folder.
 
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from sourceprint.core.errors import BadInputError, TooLargeError
 from sourceprint.media import zips
@@ -16,13 +18,18 @@ from sourceprint.media import zips
 MAX_BYTES = 1024**3  # an uncompressed 16-bit A4 scan at 1200 dpi is 836 MB
 
 # What sits beside pictures in real folders. Anything else is tried, whatever its extension.
+VIDEO = "a video"
 _CLUTTER = {
-    "a video or sound file": ".3gp .avi .lrv .m4a .m4v .mkv .mov .mp3 .mp4 .mts .wav .webm .wmv",
+    VIDEO: ".3gp .m4v .mkv .mov .mp4 .webm",
+    "sound, or a video of a kind that Sourceprint does not read": (
+        ".avi .lrv .m4a .mp3 .mts .wav .wmv"
+    ),
     "a sidecar or text file": (
         ".aae .csv .dop .htm .html .json .log .md .pp3 .srt .thm .tsv .txt .xml .xmp"
     ),
     "a system file": ".db .ini .lnk .url",
 }
+_STILL_BRANDS = (b"hei", b"hev", b"mif", b"msf", b"avi", b"crx")  # of HEIF, AVIF and Canon's raw
 
 
 @dataclass(frozen=True)
@@ -33,15 +40,49 @@ class Found:
     left_out: str | None = None
 
 
-def find(paths: Iterable[str | Path | Found], *, in_zips: bool = True) -> Iterator[Found]:
+class Named(NamedTuple):
+    """A file of a set, which is read when it is needed, and perhaps twice."""
+
+    name: str
+    read: Callable[[], bytes]
+
+
+def find(
+    paths: Iterable[str | Path | Found], *, videos: bool = False, in_zips: bool = True
+) -> Iterator[Found]:
     """Each named file as given, and every file under each named folder, in name order.
 
     A `.zip` of several pictures counts as a folder. What cannot be listed or examined is found as
-    a file, and reading it reports the cause.
+    a file, and reading it reports the cause. Without `videos`, a folder's are left out.
     """
+    wanted = (None, VIDEO) if videos else (None,)
     for given in paths:
         for found in [given] if isinstance(given, Found) else _walk(str(given)):
-            yield from _zipped(found) if in_zips else [found]
+            for each in _zipped(found, wanted) if in_zips else [found]:
+                yield Found(each.path) if each.left_out in wanted else each
+
+
+def named(found: Iterable[Found]) -> list[Named]:
+    """Those that are not left out. A pipe's bytes are kept."""
+    readers = ((each.path, partial(read, each.path)) for each in found if not each.left_out)
+    return [Named(path, cache(reader) if is_piped(path) else reader) for path, reader in readers]
+
+
+def in_zip(data: bytes) -> list[Named]:
+    if not data.startswith(zips.SIGNATURE):
+        raise BadInputError("This task takes its files together, in one zip.")
+    archive = zips.Zip(data)
+    return [Named(name, partial(_unzipped, archive, name)) for name in archive.members]
+
+
+def video_container(data: bytes) -> str | None:
+    """FFmpeg's name for it, if the file starts as a video does."""
+    box, brand = data[4:8], data[8:12]
+    if box in (b"moov", b"mdat", b"wide", b"free") and not data.startswith((b"\xff", b"II", b"MM")):
+        return "mov"
+    if box == b"ftyp":
+        return None if brand.startswith(_STILL_BRANDS) else "mov"
+    return "matroska" if data.startswith(b"\x1aE\xdf\xa3") else None
 
 
 def _walk(given: str) -> Iterator[Found]:
@@ -64,15 +105,17 @@ def _walk(given: str) -> Iterator[Found]:
 def _unwanted(path: str) -> str | None:
     """Reading a pipe that merely lies in a folder could wait for ever."""
     special = "a pipe, socket or device"
-    return clutter(path) or (None if stat.S_ISREG(Path(path).stat().st_mode) else special)
+    if (kind := clutter(path)) not in (None, VIDEO):
+        return kind
+    return kind if stat.S_ISREG(Path(path).stat().st_mode) else special
 
 
-def _zipped(found: Found) -> list[Found]:
+def _zipped(found: Found, wanted: Container[str | None]) -> list[Found]:
     path = Path(found.path)
     with suppress(BadInputError, OSError):
         if path.suffix.lower() == ".zip" and path.is_file():
             held = [Found(f"{found.path}/{name}", clutter(name)) for name in zips.at(path).members]
-            if sum(not each.left_out for each in held) > 1:
+            if sum(each.left_out in wanted for each in held) > 1:
                 return held
     return [found]
 

@@ -2,9 +2,10 @@
 
 import math
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from PIL import ExifTags
 
@@ -31,6 +32,9 @@ _XMP_MODES = re.compile(
 _SAMSUNG_MODES = re.compile(rb"DualShot_|Panorama_(Shot_)?Info")
 _LEAST_DPI = 99.5  # programs write 72 or 96 when they do not know
 _SCREENSHOT = b"ASCII\0\0\0Screenshot"  # the EXIF comment that Apple's devices write
+
+Kind = Literal["photo", "raw", "video"]
+_KINDS: dict[str | None, Kind] = {"RAW": "raw", "video": "video"}
 
 
 class Lens(Record):
@@ -94,6 +98,7 @@ class Metadata(Record):
     dpi: float | None
     scanner: str | None
     screenshot: bool
+    kind: Kind
 
     @classmethod
     def of(cls, picture: Picture) -> Self:
@@ -103,7 +108,7 @@ class Metadata(Record):
             equivalent=_number(tags.get(_TAG.FocalLengthIn35mmFilm)),
             zoom=max(_number(tags.get(_TAG.DigitalZoomRatio)) or 1, 1),
         )
-        make, model = _text(tags.get(_TAG.Make)), _text(tags.get(_TAG.Model))
+        make, model = text(tags.get(_TAG.Make)), text(tags.get(_TAG.Model))
         taken = _time(tags.get(_TAG.DateTimeOriginal))
         # Phones that state a time zone are recent, whatever their clocks say.
         year = taken.year if taken and _TAG.OffsetTimeOriginal not in tags else None
@@ -115,8 +120,8 @@ class Metadata(Record):
             single_frame=single_frame,
             lens=lens,
             iso=_number(tags.get(_TAG.ISOSpeedRatings)),
-            taken=_text(tags.get(_TAG.DateTimeOriginal)) + _text(tags.get(_TAG.SubsecTimeOriginal)),
-            edited=_sign_of_editing(picture, tags),
+            taken=text(tags.get(_TAG.DateTimeOriginal)) + text(tags.get(_TAG.SubsecTimeOriginal)),
+            edited=next(signs_of_editing(picture), None),
             computed=_is_computed(picture, single_frame),
             encoder=encoding.layout(header, tags),
             camera_encoding=encoding.is_unlike_an_editors(header),
@@ -127,6 +132,7 @@ class Metadata(Record):
             dpi=_dpi(picture),
             scanner=" ".join(str(name).strip("\0 ") for name in names if name).strip() or None,
             screenshot=tags.get(_TAG.UserComment) == _SCREENSHOT,
+            kind=_KINDS.get(header.format, "photo"),
         )
 
     @property
@@ -145,7 +151,7 @@ def _alike(first: float | None, second: float | None) -> bool:
     return math.isclose(first or 0, second or 0, rel_tol=0.015)
 
 
-def _text(value: object) -> str:
+def text(value: object) -> str:
     if isinstance(value, bytes):
         value = value.decode(errors="replace")
     return " ".join(str(value or "").partition("\0")[0].split())[:80]
@@ -153,7 +159,7 @@ def _text(value: object) -> str:
 
 def _time(value: object) -> datetime | None:
     with suppress(ValueError):
-        return datetime.strptime(_text(value), "%Y:%m:%d %H:%M:%S")
+        return datetime.strptime(text(value), "%Y:%m:%d %H:%M:%S")
     return None
 
 
@@ -195,26 +201,29 @@ def _is_computed(picture: Picture, single_frame: bool) -> bool:
     )
 
 
-def _sign_of_editing(picture: Picture, tags: dict[int, Any]) -> str | None:
-    header = picture.header
+def signs_of_editing(picture: Picture) -> Iterator[str]:
+    """Each as the end of "the file ..."."""
+    header, tags = picture.header, picture.tags
+    if header.format in _KINDS:
+        yield from ["is a video"] if header.format == "video" else []
+        return
     stated = {_number(tags.get(tag)) for tag in (_TAG.ExifImageWidth, _TAG.ExifImageHeight)}
     # A few phones leave out their model, and a name alone is no camera's metadata.
     kinds = [
-        bool(_text(tags.get(_TAG.Model))),
+        bool(text(tags.get(_TAG.Model))),
         None not in stated,
         any(tag in tags for tag in (_TAG.ExposureTime, _TAG.FocalLength, _TAG.MakerNote)),
     ]
     if sum(kinds) < 2:
-        return "has no camera metadata"
+        yield "has no camera metadata"
     if header.format not in ("JPEG", "MPO", "HEIF"):
-        return f"is a {header.format} file, which cameras do not save"
+        yield f"is a {header.format} file, which cameras do not save"
     if None not in stated and stated != set(picture.stored_size):
-        return "is not the size that its metadata states"
-    if _EDITORS.search(software := _text(tags.get(_TAG.Software))):
-        return f"was saved by “{software}”"
+        yield "is not the size that its metadata states"
+    if _EDITORS.search(software := text(tags.get(_TAG.Software))):
+        yield f"was saved by “{software}”"
     if header.info.get("progressive") or b"xmpMM:History" in _xmp(picture):
-        return "was saved again by an editor"
+        yield "was saved again by an editor"
     taken, saved = (_time(tags.get(tag)) for tag in (_TAG.DateTimeOriginal, _TAG.DateTime))
     if taken and saved and abs((saved - taken).total_seconds()) > 120:
-        return "was changed after it was taken"
-    return None
+        yield "was changed after it was taken"

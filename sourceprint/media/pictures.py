@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from sourceprint.core.errors import BadInputError, TooLargeError
-from sourceprint.media import files, jpeg
+from sourceprint.media import files, jpeg, raw
 from sourceprint.media.orientation import compose, inverse, orient, swaps_axes
 
 MAX_PIXELS = 300_000_000  # phones reach 200 MP, and A4 at 1200 dpi is 139 MP
@@ -26,13 +26,6 @@ _STRIP = 500_000  # pixels
 # Pillow knows more, but some of the rest run other programs to decode.
 _FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF", "PPM", "JPEG2000", "JXL")
 _HEIF_BOXES = {("irot", 90): 8, ("irot", 180): 3, ("irot", 270): 6, ("imir", 0): 4, ("imir", 1): 2}
-_RAW_SIGNATURES = {
-    (8, b"CR\x02"): "Canon CR2",
-    (4, b"ftypcrx "): "Canon CR3",
-    (0, b"FUJIFILMCCD"): "Fujifilm RAF",
-    (0, b"IIRO"): "Olympus ORF",
-    (0, b"IIU\x00"): "Panasonic RW2",
-}
 
 # What Pillow and its plug-ins raise for a damaged file.
 DAMAGE = (
@@ -81,25 +74,10 @@ def _decoding() -> Iterator[None]:
     except UnidentifiedImageError as error:
         raise BadInputError(
             "The file is damaged, or is not a picture in a format that Sourceprint reads "
-            "(JPEG, HEIC, PNG, AVIF, WebP, JPEG XL, TIFF, BMP, GIF)."
+            "(JPEG, HEIC, PNG, AVIF, WebP, JPEG XL, TIFF, BMP, GIF, raw)."
         ) from error
     except DAMAGE as error:
         raise BadInputError("The picture is cut off or damaged, and cannot be decoded.") from error
-
-
-def _raw_kind(data: bytes) -> str | None:
-    """The kind of camera raw file that this is. Most are TIFFs that open as their thumbnail."""
-    for (offset, signature), kind in _RAW_SIGNATURES.items():
-        if data.startswith(signature, offset):
-            return kind
-    if not data.startswith((b"II*\0", b"MM\0*")):
-        return None
-    tags = Image.Exif()
-    tags.load_from_fp(_Reader(data))
-    if ExifTags.Base.DNGVersion in tags:
-        return "DNG"
-    thumbnail_first = tags.get(ExifTags.Base.NewSubfileType) == 1 and ExifTags.Base.SubIFDs in tags
-    return "NEF, ARW or similar" if thumbnail_first else None
 
 
 class Picture:
@@ -109,6 +87,7 @@ class Picture:
 
     Attributes:
         data: the file as it was given, which may be a zip that holds the picture.
+        encoded: the picture's own bytes.
         orientation: the tag that turns the stored pixels upright.
         stored_size: `(width, height)` before that tag.
         tags: the main and camera tags of `exif` that can be read, by number.
@@ -118,23 +97,23 @@ class Picture:
     def __init__(self, data: bytes, *, opening: bytes = b"") -> None:
         files.check_size(len(data))
         self.data = data
-        self._encoded = files.unwrapped(data)
+        self.encoded = files.unwrapped(data)
         self._opening = opening
+        if files.video_container(self.encoded):
+            raise BadInputError(
+                "The file is a video, which can only be inspected, or checked against one camera’s "
+                "fingerprint."
+            )
         with _decoding():
-            if kind := _raw_kind(self._encoded):
-                raise BadInputError(
-                    f"The file is a camera raw file ({kind}), which Sourceprint does not develop: "
-                    "use the JPEG or HEIC that the camera saved."
-                )
             self.header = self._open()
             check_pixels(*self.header.size)
-            if (whole := jpeg.restored(self._encoded, self.header)) is not self._encoded:
-                self._encoded = whole
+            if (whole := jpeg.restored(self.encoded, self.header)) is not self.encoded:
+                self.encoded = whole
                 self.header = self._open()
                 check_pixels(*self.header.size)
             self.exif = _exif(self.header)
         self.tags = _readable_tags(self.exif)
-        tag = _applied_turn(self.header) or self.tags.get(ExifTags.Base.Orientation)
+        tag = _stated_turn(self.header) or self.tags.get(ExifTags.Base.Orientation)
         self.orientation = next((each for each in range(1, 9) if each == tag), 1)
         # These decoders apply the tag themselves.
         self._comes_upright = self.header.format in ("HEIF", "JXL", "TIFF")
@@ -156,9 +135,9 @@ class Picture:
     def sha256(self) -> str:
         return hashlib.sha256(self.data).hexdigest()
 
-    def stored_luma(self) -> Grey:
+    def stored_luma(self, longest: int | None = None) -> Grey:
         """Brightness, rows first, before the orientation tag: for a camera, the sensor's order."""
-        return self._stored("L")
+        return self._stored("L", longest)
 
     def stored_rgb(self) -> NDArray[np.uint8]:
         """Colour, as rows × columns × 3, before the orientation tag."""
@@ -174,10 +153,15 @@ class Picture:
 
     def preview(self, longest: int) -> Image.Image:
         """A small upright copy in colour, with no metadata, for pages and reports."""
-        return Image.fromarray(orient(self._stored("RGB", longest), self.orientation))
+        return self._upright(self._stored("RGB", longest))
+
+    def _upright(self, stored: NDArray[np.uint8]) -> Image.Image:
+        return Image.fromarray(orient(stored, self.orientation))
 
     def _open(self) -> Image.Image:
-        return Image.open(_Reader(self._encoded, self._opening), formats=_FORMATS)
+        if raw.is_raw(self.encoded):
+            return raw.RawFile(_Reader(self.encoded))
+        return Image.open(_Reader(self.encoded, self._opening), formats=_FORMATS)
 
     def _stored(self, mode: str, longest: int | None = None) -> NDArray[np.uint8]:
         with _decoding():
@@ -227,10 +211,10 @@ def _pixels(image: Image.Image, mode: str, step: int = 1) -> NDArray[np.uint8]:
     return pixels
 
 
-def _applied_turn(image: Image.Image) -> int | None:
-    """What a HEIC's decoder applies is the file's boxes, which its EXIF tag need not repeat."""
+def _stated_turn(image: Image.Image) -> int | None:
+    """What a HEIC's boxes or a raw file say, which an EXIF tag need not repeat."""
     if not isinstance(image, pillow_heif.HeifImageFile):
-        return None
+        return image.orientation if isinstance(image, raw.RawFile) else None
     orientation, file = 1, cast(Any, image)._heif_file
     for box, *values in file[image.tell()]._c_image.transformations:
         orientation = compose(orientation, _HEIF_BOXES.get((box, values[0]), 1))

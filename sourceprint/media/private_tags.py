@@ -7,14 +7,19 @@ from collections.abc import Mapping, Sequence
 from PIL import ExifTags
 
 from sourceprint.media.pictures import Picture
+from sourceprint.media.video import Clip
 
 _SERIALS = {
     "Camera serial number": ExifTags.Base.BodySerialNumber,
     "Lens serial number": ExifTags.Base.LensSerialNumber,
 }
+_PLACES = ("location", "location.iso6709")  # as a video names its position
 
 
 def private_tags(picture: Picture) -> dict[str, str]:
+    if isinstance(picture, Clip):
+        places = (text for name, text in picture.stated.items() if name.endswith(_PLACES))
+        return {"GPS position": _stated(next(places, None))}
     serials = {name: _stated(picture.tags.get(tag)) for name, tag in _SERIALS.items()}
     try:
         position = _stated(_position(picture.exif.get_ifd(ExifTags.IFD.GPSInfo)))

@@ -14,32 +14,35 @@ from sourceprint.media.sizes import Size, scaled, size_of
 
 Plane = NDArray[np.float32]
 
+DISAGREES = "does not line up with its own thumbnail"
 _LONGEST = 160  # pixels at which the two are compared
 _LARGEST = 4_000_000  # pixels; no camera embeds more
 _SHIFT = 3  # pixels of the thumbnail
 _MOST_TURN = math.radians(0.4)
 
 
-def agrees(picture: Picture, luma: Grey) -> bool | None:
-    """None when the file has no thumbnail that can be read."""
-    if (embedded := _embedded(picture)) is None:
+def agrees(picture: Picture, luma: Grey | None = None) -> bool | None:
+    """None when the file has no thumbnail that can be read. `luma` saves decoding it again."""
+    if (image := embedded(picture)) is None:
         return None
+    luma = picture.stored_luma(4 * _LONGEST) if luma is None else luma
     size = scaled(size_of(luma), _LONGEST)
     if min(size) < 32:
         return None
     step = max(min(luma.shape) // 600, 1)
     small = _resized(luma[::step, ::step], size)
-    return any(_lines_up(small, each) for each in _framings(embedded, size))
+    return any(_lines_up(small, each) for each in _framings(np.asarray(image.convert("L")), size))
 
 
-def _embedded(picture: Picture) -> Grey | None:
+def embedded(picture: Picture) -> Image.Image | None:
+    """As stored, before the picture's orientation tag."""
     with suppress(*DAMAGE):
         tags = picture.exif.get_ifd(ExifTags.IFD.IFD1)
         start, length = tags[ExifTags.Base.JpegIFOffset], tags[ExifTags.Base.JpegIFByteCount]
         data = picture.header.info["exif"].removeprefix(b"Exif\0\0")[start : start + length]
         image = Image.open(io.BytesIO(data), formats=["JPEG"])
         if min(image.size) >= 32 and math.prod(image.size) <= _LARGEST:
-            return np.asarray(image.convert("L"))
+            return image.convert("RGB")
     return None
 
 

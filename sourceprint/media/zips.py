@@ -2,10 +2,11 @@
 
 import io
 import lzma
+import warnings
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
@@ -57,6 +58,15 @@ def at(path: Path) -> Zip:
 @lru_cache(maxsize=4)
 def _recent(path: Path, *_identity: int) -> Zip:
     return Zip(path)
+
+
+def packed(files: Iterable[tuple[str, bytes]]) -> bytes:
+    """Files by name, uncompressed."""
+    with zipfile.ZipFile(packing := io.BytesIO(), "w") as archive, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about a repeated name, which reading gives a number
+        for name, data in files:
+            archive.writestr(name, data)
+    return packing.getvalue()
 
 
 def steps(name: str) -> list[str]:

@@ -110,7 +110,7 @@ class Batch:
         return f"{self.done:,} file{'' if self.done == 1 else 's'}: {verdicts}.{recalled}"
 
     def _files(self) -> Iterator[files.Found]:
-        for found in files.find(self._paths):
+        for found in files.find(self._paths, videos=self._question.takes_video):
             is_journal = self._journal and self._journal.is_at(found.path)
             yield files.Found(found.path, "the resume file") if is_journal else found
 

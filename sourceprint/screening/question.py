@@ -9,6 +9,7 @@ from sourceprint.core.errors import BadInputError, SourceprintError, UnknownMode
 from sourceprint.core.findings import Box, Failure, Finding, Identification
 from sourceprint.core.models import METHODS, Model
 from sourceprint.core.progress import Progress, silent
+from sourceprint.media.files import Named, video_container
 from sourceprint.media.pictures import Picture
 from sourceprint.screening import tasks
 from sourceprint.screening.enrolled import enrolled
@@ -17,6 +18,7 @@ from sourceprint.store import Store
 
 _PIXELS_AT_ONCE = 200_000_000  # across threads
 _PIXELS_A_CORE = 25_000_000  # where that is more, so that ordinary photos fill a large machine
+_PIXELS_A_CLIP = 100_000_000  # of a photo that takes as much memory
 
 
 class Question(Generic[Result_co]):
@@ -83,16 +85,22 @@ class Question(Generic[Result_co]):
         """The further cameras that its answers depend on. To identify, it has them all."""
         return self.models[0].relatives() if self.task.needs == "camera" else ()
 
+    @property
+    def takes_video(self) -> bool:
+        return self.task.takes_video and all(
+            METHODS[m.card.method].takes_video for m in self.models
+        )
+
     def ask(
         self,
         *files: bytes,
+        named: Sequence[Named] | None = None,
         page: int | range | None = None,
         deadline: float | None = None,
         progress: Progress = silent,
     ) -> Result_co:
-        asked = Asked(
-            files, self.models, self.unsearched, self.claimed, self.region, page, deadline, progress
-        )
+        own = self.models, self.unsearched, self.claimed, self.region
+        asked = Asked(files, named, *own, page, deadline, progress)
         return self.task.answer(asked)
 
     def answer(self, data: bytes) -> Result_co | Failure:
@@ -102,7 +110,7 @@ class Question(Generic[Result_co]):
             SourceprintError: no other file would fare better.
         """
         try:
-            with self._pixels.taken(0 if self.task.paged else math.prod(Picture(data).size)):
+            with self._pixels.taken(self._pixels_in(data)):
                 return self.ask(data)
         except BadInputError as error:
             return Failure(error=str(error))
@@ -110,6 +118,11 @@ class Question(Generic[Result_co]):
             raise
         except Exception as error:  # or one odd file would end the run, and every resumed one
             return Failure(error=f"Sourceprint failed on this file ({cause(error)}).")
+
+    def _pixels_in(self, data: bytes) -> int:
+        if video_container(data):
+            return _PIXELS_A_CLIP
+        return 0 if self.task.paged else math.prod(Picture(data).size)
 
 
 def cause(error: BaseException) -> str:

@@ -70,5 +70,5 @@ def test_a_form_outlasts_other_tabs_and_waits_for_its_uploads(server, visitor):
     visit.page.get_by_text("Enroll the camera").first.click(force=True)
     held_up[0].continue_()
     visit.start_job("Enroll the camera")
-    expect(visit.page.get_by_role("alert")).to_contain_text("late.jpg")
+    expect(visit.page.get_by_role("alert").filter(has_text="late.jpg").first).to_be_visible()
     assert [job.name for job in Jobs(server.home).all()].count("patient") == 1

@@ -53,7 +53,7 @@ class Visit:
     def __init__(self, page, url):
         self.page, self._url = page, url
         self.verdict = page.locator(".sp-verdict")
-        self.badge = page.locator(".sp-badge")
+        self.badge = page.locator(".sp-badge").first  # the old one stays while a page is redrawn
         self.lookup = page.locator(".sp-lookup")
         # While a figure is redrawn, the old one is briefly there as well.
         self.heatmap = page.locator(".st-key-heatmap .js-plotly-plot").last

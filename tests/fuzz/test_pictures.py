@@ -14,7 +14,7 @@ from sourceprint.core.errors import BadInputError
 from sourceprint.media.metadata import Metadata
 from sourceprint.media.pages import pages
 from sourceprint.media.pictures import Picture
-from sourceprint.report import cases
+from sourceprint.media.private_tags import private_tags
 
 TAG = ExifTags.Base
 IMAGE = Image.fromarray(np.random.default_rng(0).integers(0, 256, (12, 16, 3), np.uint8))
@@ -46,7 +46,7 @@ FILES = {
 def read_as_a_photo(data):
     picture = Picture(data)
     Metadata.of(picture).model_dump_json()
-    "".join(cases._private(picture).values()).encode()
+    "".join(private_tags(picture).values()).encode()
     assert picture.stored_luma().shape[::-1] == picture.stored_size
     assert picture.rgb().shape == (*picture.size[::-1], 3)
     assert max(picture.preview(8).size) <= 8

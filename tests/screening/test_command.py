@@ -80,7 +80,8 @@ def test_a_local_run_keeps_to_its_cores_and_needs_neither_torch_nor_dask(store, 
 import os, sys
 os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 sys.modules.update(dict.fromkeys(["torch", "dask", "distributed"]))
-from sourceprint import cli, parallel
+from sourceprint import cli
+from sourceprint.core import parallel
 assert parallel.cores() == 1
 from sourceprint.cli.commands import app
 app(sys.argv[1:4], standalone_mode=False)

@@ -81,7 +81,7 @@ def test_another_questions_file_is_refused(store, ana, archive, kept):
     assert "newer Sourceprint" in refusal(ana, b'"format_version":1', b'"format_version":2')
     assert "written by Sourceprint 9" in refusal(ana, b'"software":"', b'"software":"9')
     assert "is damaged" in refusal(ana, b'"cameras"', b"")
-    store.offer(ana.cameras[0])
+    store.offer(ana.models[0])
     assert "version 1 of “Ana”, not 2" in refusal(Question.verify(store, "Ana"))
 
 

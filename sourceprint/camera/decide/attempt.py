@@ -32,10 +32,13 @@ class Attempt:
 
     @classmethod
     def of(cls, camera: Camera, sensor: Sensor, hit: Hit, meta: Metadata) -> Self:
-        strength = sensor.profile.strength.expected(hit, meta)
-        if not hit.found:
-            return cls(sensor, hit, strength, Discount(), ())
-        kin = camera.kin(sensor)
+        if hit.found:
+            return cls.discounted(camera, sensor, hit, meta)
+        return cls(sensor, hit, sensor.profile.strength.expected(hit, meta), Discount(), ())
+
+    @classmethod
+    def discounted(cls, camera: Camera, sensor: Sensor, hit: Hit, meta: Metadata) -> Self:
+        strength, kin = sensor.profile.strength.expected(hit, meta), camera.kin(sensor)
         return cls(sensor, hit, strength, discount(hit, sensor.repeats, kin), kin)
 
     @property

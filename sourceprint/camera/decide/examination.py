@@ -1,5 +1,6 @@
 """One probe against one camera: how far to search, and what the outcome means."""
 
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -54,6 +55,10 @@ class Examiner:
     deadline: float | None = None
     progress: Progress = silent
 
+    @property
+    def out_of_time(self) -> bool:
+        return self.deadline is not None and time.monotonic() > self.deadline
+
     def first_look(self, camera: Camera, photo: DecodedPhoto) -> Examination:
         """Try the whole frame, with its echoes, on every sensor."""
         return self._with_panels(self._looked(camera, Standing.of(photo, camera), photo.probe))
@@ -71,9 +76,9 @@ class Examiner:
                 if hit.found or hit.evidence.score > max(hint_level(hit), attempt.score):
                     attempt = Attempt.of(camera, sensor, hit, first.photo.meta)
                 if hit.found:
-                    return self._with_panels(_concluded(camera, standing, attempt, cut_short=False))
+                    return self._with_panels(concluded(camera, standing, attempt, cut_short=False))
             cut_short |= search.cut_short
-        return _concluded(camera, standing, attempt, cut_short)
+        return concluded(camera, standing, attempt, cut_short)
 
     def _looked(self, camera: Camera, standing: Standing, probe: Probe) -> Examination:
         attempts, cut_short = [], False
@@ -86,7 +91,7 @@ class Examiner:
                 attempts[-1] = max([first, *better], key=lambda each: each.score - each.threshold)
                 break
         attempt = max(attempts, key=lambda each: (each.holds, each.hit.found))
-        return _concluded(camera, standing, attempt, cut_short)
+        return concluded(camera, standing, attempt, cut_short)
 
     def _with_panels(self, found: Examination) -> Examination:
         """Once one panel has matched, the others share a budget of their own."""
@@ -136,9 +141,7 @@ def _improvements(attempt: Attempt, search: Search) -> Iterable[Hit]:
     )
 
 
-def _concluded(
-    camera: Camera, standing: Standing, attempt: Attempt, cut_short: bool
-) -> Examination:
+def concluded(camera: Camera, standing: Standing, attempt: Attempt, cut_short: bool) -> Examination:
     reference = _reference(camera, standing.photo.picture.sha256, attempt)
     basis = "is_reference" if reference else _basis(standing, attempt, cut_short)
     return Examination(camera, standing, attempt, reference, basis)
@@ -161,13 +164,19 @@ def _basis(standing: Standing, attempt: Attempt, cut_short: bool) -> Basis:
     sensor, hit = attempt.sensor, attempt.hit
     if hit.found:
         # Whatever the probe's tags say, since only the references' were vouched for.
-        if not sensor.profile.has_originals and grain_filters.is_shared(hit, sensor.unit.purity):
+        if not sensor.profile.has_originals and grain_filters.is_shared(
+            hit, sensor.unit.purity or None
+        ):
             return "shared_processing"
         return "fingerprint_found" if attempt.holds and not attempt.unsettled else "shared_pattern"
     if cut_short:
         return "cut_short"
     if attempt.score > NOTABLE:
         return "borderline"
+    if not standing.may_accuse:
+        return "too_degraded"
+    if "raw" in (standing.photo.meta.kind, sensor.profile.kind):
+        return "other_mode"
     if standing.edited:
         missing = 1 - chance_so_low(attempt.threshold, attempt.expected) > SHOULD_HAVE_SHOWN
         return "should_have_shown" if missing else "too_degraded"

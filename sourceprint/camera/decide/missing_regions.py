@@ -46,7 +46,7 @@ def clarity(hit: Hit) -> Cells:
     """From 0 to 1 for each cell: low where the picture is too dark, bright or busy to tell."""
     variances = hit.evidence.variances
     lines = hit.probe.luma[:: max(8 * len(hit.probe.luma) // hit.measured[1], 1)]
-    lines = np.ascontiguousarray(lines[: len(lines) // 4 * 4])
+    lines = np.ascontiguousarray(lines[: len(lines) // 4 * 4 or None])
     steps = np.minimum(cv2.absdiff(lines, np.roll(lines, 1, axis=1)), 12).astype(np.float32)
     grid = -(-hit.measured[0] // CELL), -(-hit.measured[1] // CELL)
     brightness, texture = (averaged(each, grid) for each in (lines, steps))

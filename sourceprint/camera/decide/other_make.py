@@ -13,7 +13,7 @@ def differences(meta: Metadata, size: Size, profile: Profile) -> list[str]:
     Names can be edited, and apps name one phone in several ways. So a file of the same maker and
     size counts as of the same model, and a name counts only beside the size, the lens or the notes.
     """
-    if not profile.has_originals or meta.names(profile.model):
+    if not profile.has_originals or profile.kind != "photo" or meta.names(profile.model):
         return []
     other_notes = None not in (meta.notes, profile.notes) and meta.notes != profile.notes
     other_size = sorted(size) != sorted(profile.size)

@@ -17,6 +17,7 @@ class Standing:
         differences: the signs that it is another camera's original, if they are enough.
         edited: why it cannot be taken for a camera original, as the end of "the file ...".
         shows_editing: whether that reason would hold whatever the camera.
+        may_accuse: whether enough references stand behind the camera for it to be ruled out.
     """
 
     photo: DecodedPhoto
@@ -24,6 +25,7 @@ class Standing:
     differences: tuple[str, ...]
     edited: str | None
     shows_editing: bool
+    may_accuse: bool
 
     @classmethod
     def of(cls, photo: DecodedPhoto, camera: Camera) -> Self:
@@ -35,7 +37,7 @@ class Standing:
         if not (sign or differences or meta.encoder in encoders):
             edited = "is not laid out as the camera’s references are"
         covering = tuple(each for each in camera.sensors if each.profile.covers(meta, size))
-        return cls(photo, covering, differences, edited, bool(sign))
+        return cls(photo, covering, differences, edited, bool(sign), camera.is_measured)
 
     def situation(self, sensor: Sensor, *, ruled_out: bool = False) -> Situation:
         meta, profile = self.photo.meta, sensor.profile
@@ -48,4 +50,5 @@ class Standing:
             new_focal_length=meta.lens not in profile.lenses,
             new_mode=not self.covering,
             accusing=ruled_out and optics and bool(self.covering) and not (copy or self.edited),
+            raw="raw" in (meta.kind, profile.kind),
         )

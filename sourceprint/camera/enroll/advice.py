@@ -9,6 +9,7 @@ _SHOOT = (
     "To improve it, add 10 to 20 photos of something bright and smooth, such as an overcast sky "
     "or a pale wall out of focus, with no zoom, night or portrait mode, as the camera saved them."
 )
+_FILM = "To improve it, add clips of something bright and smooth, filmed with no stabilisation."
 # The least typical score for each grade, and what such a fingerprint can do.
 _GRADES = (
     (60, "strong", "it should show in originals and in most shared copies"),
@@ -31,16 +32,16 @@ def on_references(group: Group, label: str) -> list[str]:
             notes.append("the camera had moved the pattern, and that was undone")
         if each not in confirmed and 2 * len(confirmed) > len(group.references):
             notes.append("it is too faint to confirm as this sensor’s, and counts for little")
-        if each.meta.edited:
+        if each.meta.edited and each.meta.kind != "video":
             notes.append(f"it may be an edited copy (it {each.meta.edited})")
         lens = f" for the {label.removesuffix(', ')}" if label else ""
         remarks.append(f"Used {each.name}{lens}{': ' if notes else ''}{'; '.join(notes)}.")
-    if 2 * len(confirmed) <= len(group.references):
+    if 1 < len(group.references) >= 2 * len(confirmed):
         remarks.append(
             "The references are too faint or too alike to be checked one by one, so make sure "
             "that they all come from this camera."
         )
-    if not group.originals:
+    if not group.originals and group.kind != "video":
         remarks.append(
             "No reference is a camera original, so a missing fingerprint will prove nothing."
         )
@@ -49,7 +50,7 @@ def on_references(group: Group, label: str) -> list[str]:
 
 def on_sharing(profile: Profile, kin: list[Kin], label: str) -> list[str]:
     """What other units may share with it, and so what a match will be able to claim."""
-    subject = f"The {label.removesuffix(', ')}’s photos" if label else "The photos"
+    subject = f"The {label.removesuffix(', ')}’s references" if label else "The references"
     sharing, remarks = [each.overlap for each in kin if each.relation == "sharing"], []
     if profile.repeats:
         remarks.append(
@@ -70,8 +71,14 @@ def on_sharing(profile: Profile, kin: list[Kin], label: str) -> list[str]:
     return remarks
 
 
-def on_strength(profile: Profile, label: str) -> list[str]:
+def on_strength(profile: Profile, label: str, *, measurable: bool) -> list[str]:
     subject = f"The {label.removesuffix(', ')}’s fingerprint" if label else "The fingerprint"
+    if not measurable:
+        advice = _FILM if profile.kind == "video" else _SHOOT
+        return [
+            f"{subject} can match, and never rules the camera out: its own error rates were not "
+            f"measured, which takes five photos or more. {advice}"
+        ]
     if not profile.typical_score:
         return [f"{subject} could not be measured, as the references show one scene. {_SHOOT}"]
     score = profile.typical_score

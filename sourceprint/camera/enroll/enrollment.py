@@ -15,7 +15,13 @@ from sourceprint.camera.fingerprint import repeats
 from sourceprint.camera.fingerprint.geometry import Geometry
 from sourceprint.camera.fingerprint.hits import Hit
 from sourceprint.camera.fingerprint.kinship import Kin, Others, Unit, relate
-from sourceprint.camera.fingerprint.model import Camera, Details, Profile, arrays_of
+from sourceprint.camera.fingerprint.model import (
+    ENOUGH_REFERENCES,
+    Camera,
+    Details,
+    Profile,
+    arrays_of,
+)
 from sourceprint.camera.fingerprint.planes import Fingerprint
 from sourceprint.camera.fingerprint.repeats import Lag
 from sourceprint.camera.fingerprint.same_scene import Marks
@@ -56,7 +62,8 @@ def enroll(
         groups = selection.sensors(paths)
         foreign = selection.read(others)
         for index, group in enumerate(groups):
-            label = f"{group.originals[0].meta.lens.focal:g} mm lens, " if index else ""
+            label = _label(group) if index else ""
+            measurable = len(groups[0].references) >= ENOUGH_REFERENCES and group.kind != "video"
             quality = float(np.median([each.meta.quality for each in group.references]))
             plan = trials.Plan(group.spool.size, quality, label)
             weights = alignment.weights(group.spool, group.references, group.agreements)
@@ -71,7 +78,8 @@ def enroll(
             if not (lags or (kin and kin.relation == "sharing")):  # or it is dealt with
                 _refuse_shared_processing(group, estimate)
             peers = _nearest(neighbours, unit, simulated)
-            held_out = _held_out(plan, group, estimate, lags, [u for u, _ in peers], progress)
+            units = [unit for unit, _ in peers]
+            held_out = _held_out(plan, group, estimate, lags, units, progress) if measurable else []
             measurements += held_out + _outsiders(
                 plan, unit.fingerprint, foreign, selection, progress
             )
@@ -91,7 +99,7 @@ def enroll(
             selection.remarks += advice.on_references(group, label)
             known = [each for each in (kin, *(k for _, k in peers)) if each]
             selection.remarks += advice.on_sharing(profiles[-1], known, label)
-            selection.remarks += advice.on_strength(profiles[-1], label)
+            selection.remarks += advice.on_strength(profiles[-1], label, measurable=measurable)
     used = [each for group in groups for each in group.references]
     card = Card(
         name=name,
@@ -106,6 +114,12 @@ def enroll(
     camera = Camera(card, arrays)
     camera.neighbours = lambda: neighbours
     return camera
+
+
+def _label(group: Group) -> str:
+    if group.kind == "video":
+        return "video mode, "
+    return f"{group.originals[0].meta.lens.focal:g} mm lens, "
 
 
 def _refuse_shared_processing(group: Group, estimate: Estimate) -> None:
@@ -237,4 +251,5 @@ def _profile(
         purity=unit.purity,
         repeats=lags,
         others=Others.of(kin) if kin else None,
+        kind=group.kind,
     )

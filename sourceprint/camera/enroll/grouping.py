@@ -1,23 +1,19 @@
 """Sorting references of one size by the sensor that took them."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sourceprint.camera.enroll.references import FEWEST_REFERENCES, Reference, Spool
-from sourceprint.camera.fingerprint.same_scene import Marks
+from sourceprint.camera.enroll.pairs import Clusters, Matrix, likeness, pair_sums, shared_views
+from sourceprint.camera.enroll.references import Reference, Spool
+from sourceprint.camera.fingerprint.model import ENOUGH_REFERENCES
 from sourceprint.media.orientation import compose
 
-Matrix = NDArray[np.float64]
-
-_RUNS = 256  # stretches of a residual, whose scatter gives a correlation's variance
 _AGREE = 4  # the z-score at which two groups are of one sensor
 _CONFIRMED = 3  # the same, for a photo that agrees less than its group's others do
 _PLAUSIBLE = 2  # the same, for a faint photo that agrees with no other group
-_SHARED = 0.1  # agreement under this share of a group's own is what twins have in common
 
 
 class Outlier(NamedTuple):
@@ -51,15 +47,10 @@ class Grouping:
 
 def group(spool: Spool) -> Grouping:
     references = spool.references
-    sums, variances = _pair_sums(spool)
-    norms = np.sqrt(np.diag(sums[0]))
-    alike = sums / np.outer(norms, norms)
+    sums, variances = pair_sums(references, spool.pixels, spool.calm_run)
+    alike = likeness(sums)
     duplicates = _duplicates(references, alike.max(axis=0))
-    marks = Marks.of(map(spool.view, references))
-    ways = marks, marks.half_turned()
-    seen = ([way.lining_up(view) > 0 for way in ways] for view in map(spool.view, references))
-    views = np.array(list(seen)).swapaxes(0, 1)
-    view = views.any(axis=0) | views.any(axis=0).T | np.eye(len(references), dtype=bool)
+    view = shared_views(references, spool.view)
     kept = [index for index, each in enumerate(references) if each not in duplicates]
 
     clusters = _Clusters(kept, sums * ~view, variances * ~view, alike * ~view)
@@ -87,31 +78,9 @@ def _within_a_burst(kept: list[int], sums: Matrix, variances: Matrix, alike: Mat
     # Drift alone splits a burst by a little. A sensor is a step as large as its pattern.
     largest = max(clusters.members, key=len)
     step = np.median(alike[0][np.ix_(largest, largest)]) - scene
-    if len(largest) < max(FEWEST_REFERENCES, 0.6 * len(kept)) or step < 0.05 * (1 - scene):
+    if len(largest) < max(ENOUGH_REFERENCES, 0.6 * len(kept)) or step < 0.05 * (1 - scene):
         clusters.join_all()
     return clusters
-
-
-def _pair_sums(spool: Spool) -> tuple[Matrix, Matrix]:
-    """Every pair's correlation and its variance: as they lie, and with one given a half turn."""
-    count = len(spool.references)
-    sums, variances = np.zeros((2, 2, count, count))
-    last = np.zeros((2, 2, count, count))
-
-    def runs(start: int, stop: int) -> NDArray[np.float32]:
-        return np.array(
-            [spool.calm_run(each, start, stop) for each in spool.references], np.float32
-        )
-
-    # From both ends inwards, since a half turn lays each run on the one opposite.
-    for start, stop in pairwise(np.linspace(0, spool.pixels // 2, _RUNS // 2 + 1).astype(int)):
-        here, opposite = runs(start, stop), runs(spool.pixels - stop, spool.pixels - start)
-        crossed = here @ np.ascontiguousarray(opposite[:, ::-1]).T
-        products = np.array([[here @ here.T, crossed], [opposite @ opposite.T, crossed.T]], float)
-        sums += products.sum(axis=0)
-        variances += np.square(products - last).sum(axis=0) / 2
-        last = products
-    return sums, variances
 
 
 def _duplicates(references: list[Reference], alike: Matrix) -> dict[Reference, Reference]:
@@ -141,30 +110,23 @@ def _settle_turns(members: list[Reference], flipped: NDArray[np.bool_]) -> None:
             each.turn = compose(each.turn, 3)
 
 
-class _Clusters:
-    """Groups built by joining, again and again, the two that agree most surely."""
+class _Clusters(Clusters):
+    """With the benefit of the doubt for a faint photo, where one group has a majority."""
 
-    def __init__(
-        self,
-        indices: list[int],
-        sums: Matrix,
-        variances: Matrix,
-        alike: Matrix,
-        shared: float = _SHARED,
-    ) -> None:
-        self._shared = shared
-        self._sums, self._variances = sums, variances
-        self.members = [[index] for index in indices]
+    def __init__(self, indices: list[int], *matrices: Matrix, **options: float) -> None:
+        super().__init__(indices, matrices[0], matrices[1], matrices[2], **options)
         self.expelled: set[int] = set()
-        self.flipped = np.zeros(sums.shape[1], bool)
-        # Totals over pairs of photos, by [quantity, half turn, group, group].
-        self._totals = np.array([sums, variances, alike])[:, :, indices][:, :, :, indices]
-        while self._join_best(_AGREE):
+        while self.join_best(_AGREE):
             pass
         if self.has_majority():
-            while self._join_best(_PLAUSIBLE, singles_to_largest=True):
+            while self.join_best(_PLAUSIBLE, self._singles_to_largest()):
                 pass
             self._expel_hangers_on()
+
+    def _singles_to_largest(self) -> NDArray[np.bool_]:
+        sizes = np.array([len(members) for members in self.members])
+        pairs = np.outer(sizes == sizes.max(), sizes == 1)
+        return np.array([pairs, np.zeros_like(pairs)])
 
     def has_majority(self) -> bool:
         sizes = [len(members) for members in self.members]
@@ -174,30 +136,25 @@ class _Clusters:
         """A group's score against the main one, and its score if both were of one sensor."""
         strengths = []
         for each in (main, members) if len(members) > 1 else (main,):
-            sums, variances = self._pairs(each, each)
+            sums, variances, _ = self.pairs(each, each)
             usable = variances > 0
             # A median, since two photos of one mode can agree far better than the rest. The groups
             # were picked for agreeing, so their own agreement is in part luck.
             usual = np.median(sums[usable] / variances[usable]) if usable.any() else 0
             strengths.append(max(usual - 2 / np.sqrt(max(variances.sum() / 2, 1)), 0))
-        between, weight = (pairs.sum() for pairs in self._pairs(members, main))
+        between, weight, _ = (pairs.sum() for pairs in self.pairs(members, main))
         deviation = np.sqrt(max(weight, 1))
         return float(between / deviation), float(min(strengths) * deviation)
-
-    def _pairs(self, first: list[int], second: list[int]) -> tuple[Matrix, Matrix]:
-        turns = (self.flipped[first, None] ^ self.flipped[second]).astype(int)
-        pairs = (turns, *np.ix_(first, second))
-        return self._sums[pairs], self._variances[pairs]
 
     def join_all(self) -> None:
         self.expelled.clear()
         while len(self.members) > 1:
-            self._join(0, 0, 1)
+            self.join(0, 0, 1)
 
     def _expel_hangers_on(self) -> None:
         """A few strays can vouch for each other, so a weak member must agree with the strong."""
         members = max(self.members, key=len)
-        sums, variances = self._pairs(members, members)
+        sums, variances, _ = self.pairs(members, members)
         strengths = sums.sum(axis=1) / np.maximum(variances.sum(axis=1), 1)
         strong = strengths >= 0.5 * np.median(strengths)
         scores = sums @ strong / np.sqrt(np.maximum(variances @ strong, 1))
@@ -206,35 +163,3 @@ class _Clusters:
     def groups(self) -> list[list[int]]:
         kept = [[i for i in sorted(members) if i not in self.expelled] for members in self.members]
         return kept + [[index] for index in sorted(self.expelled)]
-
-    def _join_best(self, needed: float, *, singles_to_largest: bool = False) -> bool:
-        sums, variances, alike = self._totals
-        sizes = np.array([len(members) for members in self.members])
-        # Photos of one sensor are correlated, which widens the spread of their sum.
-        widening = 1 + np.maximum(np.diag(alike[0]), 0) / sizes
-        scores = sums / np.sqrt(np.maximum(variances, 1) * np.outer(widening, widening))
-        own = np.diag(sums[0]) / np.maximum(np.diag(variances[0]), 1)
-        allowed = sums / np.maximum(variances, 1) > self._shared * np.maximum.outer(own, own)
-        allowed &= ~np.eye(len(sizes), dtype=bool)
-        if singles_to_largest:
-            allowed &= np.outer(sizes == sizes.max(), sizes == 1)
-            allowed[1] = False
-        scores = np.where(allowed, scores, 0)
-        scores[1] -= 1  # a half turn is the rarer explanation
-        flip, first, second = map(int, np.unravel_index(scores.argmax(), scores.shape))
-        if scores[flip, first, second] < needed:
-            return False
-        self._join(flip, first, second)
-        return True
-
-    def _join(self, flip: int, first: int, second: int) -> None:
-        totals = self._totals
-        if flip:
-            self.flipped[self.members[second]] ^= True
-            totals[:, :, second] = totals[:, ::-1, second].copy()
-            totals[:, :, :, second] = totals[:, ::-1, :, second].copy()
-        totals[:, :, first] += totals[:, :, second]
-        totals[:, :, :, first] += totals[:, :, :, second]
-        self._totals = np.delete(np.delete(totals, second, axis=2), second, axis=3)
-        self.members[first] += self.members[second]
-        del self.members[second]

@@ -6,7 +6,6 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -16,19 +15,20 @@ from sourceprint.camera.fingerprint.evidence import BLOCK, block_sums
 from sourceprint.camera.fingerprint.geometry import Geometry
 from sourceprint.camera.fingerprint.same_scene import View
 from sourceprint.camera.fingerprint.smooth_areas import smooth_blocks
-from sourceprint.camera.residual import denoising
+from sourceprint.camera.residual import denoising, pooling
 from sourceprint.camera.residual.denoising import Noise
 from sourceprint.core.errors import BadInputError
 from sourceprint.core.home import private_folder
-from sourceprint.core.models import METHODS
 from sourceprint.core.parallel import Item, Result, cores, in_order
+from sourceprint.media import files
 from sourceprint.media.metadata import Metadata
 from sourceprint.media.orientation import orient
-from sourceprint.media.pictures import Grey, Picture
+from sourceprint.media.pictures import Grey
 from sourceprint.media.sizes import Size, size_of
+from sourceprint.media.video import Clip, live_photo, opened
 
-FEWEST_REFERENCES, _ = METHODS["fingerprint"].fewest
 SMALLEST_REFERENCE = 256  # pixels on the shorter side
+_FRAMES = 60  # that are read of a clip
 _PIXELS_AT_ONCE = 60_000_000  # across threads, at some 30 bytes each
 
 
@@ -42,16 +42,28 @@ def in_parallel(
 
 def pattern_in(luma: Grey) -> Noise:
     """One photo's estimate of its sensor's pattern."""
-    return denoising.to_noise(artefacts.without_repeats(denoising.careful(luma).astype(np.float32)))
+    return _cleaned(denoising.careful(luma))
+
+
+def _cleaned(residual: Noise) -> Noise:
+    return denoising.to_noise(artefacts.without_repeats(residual.astype(np.float32)))
+
+
+def in_calm_parts(pattern: Noise, luma: Grey) -> Noise:
+    """With 0 near edges, where a view or a watermark could make two pictures agree."""
+    calm = smooth_blocks(luma, size_of(luma), block_sums(pattern, pattern))
+    kept = calm.repeat(BLOCK, axis=0).repeat(BLOCK, axis=1)[: len(luma), : luma.shape[1]]
+    return np.asarray(pattern * kept, np.int8)
 
 
 @dataclass(eq=False)
 class Reference:
-    """A photo offered for enrollment.
+    """A photo or clip offered for enrollment.
 
     Attributes:
         name: how reports call it.
         turn: the orientation that lays its stored pixels as the sensor's.
+        live_photo: the name that Apple gives both parts of one.
     """
 
     path: str
@@ -59,17 +71,27 @@ class Reference:
     sha256: str
     size: Size
     meta: Metadata
+    live_photo: str | None = None
     turn: int = 1
 
     @classmethod
     def read(cls, path: str, name: str) -> Self:
-        picture = Picture.read(path)
-        if min(picture.stored_size) < SMALLEST_REFERENCE:
+        picture = opened(files.read(path))
+        size = picture.working_size if isinstance(picture, Clip) else picture.stored_size
+        if min(size) < SMALLEST_REFERENCE:
             raise BadInputError(f"The picture is under {SMALLEST_REFERENCE} pixels on one side.")
-        return cls(path, name, picture.sha256, picture.stored_size, Metadata.of(picture))
+        return cls(path, name, picture.sha256, size, Metadata.of(picture), live_photo(picture))
 
     def luma(self) -> Grey:
-        return np.ascontiguousarray(orient(Picture.read(Path(self.path)).stored_luma(), self.turn))
+        return np.ascontiguousarray(orient(opened(files.read(self.path)).stored_luma(), self.turn))
+
+    def analysed(self) -> tuple[Grey, Noise]:
+        """Its brightness, and its estimate of the pattern."""
+        if self.meta.kind != "video":
+            return (luma := self.luma()), pattern_in(luma)
+        stack = pooling.whole(list(pooling.stacks(Clip(files.read(self.path)), _FRAMES)))
+        luma = np.ascontiguousarray(orient(stack.luma, self.turn))
+        return luma, _cleaned(np.ascontiguousarray(orient(stack.quick, self.turn)))
 
 
 def commonest(names: Iterable[str | None]) -> str:
@@ -114,18 +136,16 @@ class Spool:
     def _add(self, reference: Reference) -> None:
         """Analyse a photo. One that lies on its side is given a quarter turn, for a start."""
         reference.turn = 1 if reference.size == self.size else 6
-        luma = reference.luma()
+        luma, pattern = reference.analysed()
         assert size_of(luma) == self.size
-        pattern = pattern_in(luma)
         if not pattern.any():
             raise BadInputError("The picture is blank.")
         small = View.of(luma).small
-        calm = smooth_blocks(luma, self.size, block_sums(pattern, pattern))
-        kept = calm.repeat(BLOCK, axis=0).repeat(BLOCK, axis=1)[: self.size[1], : self.size[0]]
+        calm = in_calm_parts(pattern, luma)
         self._small = len(small), small.shape[1]
         with self._lock:
             self._places[reference] = self._file.tell(), reference.turn
-            for plane in (pattern, pattern * kept, small):
+            for plane in (pattern, calm, small):
                 self._file.write(plane.data)
             self._file.flush()
 

@@ -5,19 +5,21 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import mode
 
 from sourceprint.camera.enroll import alignment, grouping, membership
 from sourceprint.camera.enroll.alignment import Agreement, SameView
 from sourceprint.camera.enroll.references import (
-    FEWEST_REFERENCES,
     Reference,
     Spool,
     commonest_model,
 )
+from sourceprint.camera.fingerprint.model import ENOUGH_REFERENCES
 from sourceprint.core.errors import BadInputError, TooLargeError
 from sourceprint.core.progress import Progress
 from sourceprint.core.spelling import printable
 from sourceprint.media import files
+from sourceprint.media.metadata import Kind
 from sourceprint.media.sizes import Size
 
 FEWEST_FOR_A_LENS = 3
@@ -52,6 +54,10 @@ class Group:
         return [each for each in self.references if not each.meta.edited]
 
     @property
+    def kind(self) -> Kind:
+        return mode(each.meta.kind for each in self.references)
+
+    @property
     def model(self) -> str:
         return commonest_model(self.references)
 
@@ -84,7 +90,7 @@ class Selection:
     def leave_out(self, name: str, why: str) -> None:
         self.remarks.append(left_out(name, why))
 
-    def read(self, paths: Iterable[str | Path]) -> list[Reference]:
+    def read(self, paths: Iterable[str | Path], *, videos: bool = False) -> list[Reference]:
         """The headers of every usable file. Its name is its path within the folder given."""
         found = [
             (
@@ -94,7 +100,7 @@ class Selection:
                 else Path(path).name,
             )
             for path in paths
-            for each in files.find([path])
+            for each in files.find([path], videos=videos)
         ]
         if sum(not each.left_out for each, _ in found) > MOST_REFERENCES:
             raise TooLargeError(f"There are over {MOST_REFERENCES} photos; 10 to 50 are enough.")
@@ -104,6 +110,8 @@ class Selection:
                 if each.left_out:
                     raise BadInputError(f"{each.left_out}.")
                 reference = Reference.read(each.path, printable(name))
+                if reference.meta.kind == "video" and not videos:
+                    raise BadInputError(f"{files.VIDEO}.")
                 if (first := seen.setdefault(reference.sha256, reference)) is not reference:
                     raise BadInputError(f"a duplicate of {first.name}.")
             except BadInputError as error:
@@ -111,11 +119,32 @@ class Selection:
         return list(seen.values())
 
     def sensors(self, paths: Iterable[str | Path]) -> list[Group]:
-        """The camera's main sensor, then one for each further lens."""
-        references = self.unedited(self.read(paths), FEWEST_REFERENCES)
-        self._require(len(references))
-        groups = sorted(self._groups(references), key=lambda each: -len(each.references))
-        self._require(sum(len(each.references) for each in groups))
+        """The camera's main sensor, then one for each further lens, then one for its clips."""
+        given = self.read(paths, videos=True)
+        photos = [each for each in given if each.meta.kind != "video"]
+        clips = [e for e in given if e.meta.kind == "video" and self._is_own(e, photos)]
+        chosen = self._chosen(self.unedited(photos, ENOUGH_REFERENCES)) + self._chosen(clips)
+        if not chosen:
+            cause = "Enrollment needs a usable reference photo or clip, and has none."
+            raise BadInputError(" ".join([cause, *self.remarks[:10]]))
+        return chosen
+
+    def _is_own(self, clip: Reference, photos: list[Reference]) -> bool:
+        """Whether a clip is an exposure of its own, and of the photos' model."""
+        name = clip.live_photo
+        if still := next((e for e in photos if name and name in (e.live_photo or "")), None):
+            self.leave_out(clip.name, f"it is the video of the Live Photo {still.name}.")
+            return False
+        if photos and not clip.meta.names(commonest_model(photos)):
+            self.leave_out(clip.name, "a video that does not name the photos’ camera model.")
+            return False
+        return True
+
+    def _chosen(self, references: list[Reference]) -> list[Group]:
+        groups = self._groups(references)
+        if not groups:
+            return []
+        groups.sort(key=lambda each: (-len(each.references), each.kind == "raw"))
         chosen = groups[:1]
         strays: list[Group] = []
         for each in groups[1:]:
@@ -127,7 +156,6 @@ class Selection:
         for stray in strays:
             for photo in stray.references:
                 self.leave_out(photo.name, _why_stray(photo, stray, chosen[0]))
-        self._require(most)
         for each in chosen:
             each.agreements = alignment.align(
                 each.spool, each.references, each.same_view, self._progress
@@ -136,18 +164,6 @@ class Selection:
         if (main := chosen[0]).disagrees and main.is_single_frame and main.originals:
             raise _no_majority("they share no sensor pattern, as one camera’s originals would")
         return chosen
-
-    def _require(self, usable: int) -> None:
-        if usable < FEWEST_REFERENCES:
-            raise BadInputError(
-                " ".join(
-                    [
-                        f"Enrollment needs at least {FEWEST_REFERENCES} usable reference photos "
-                        f"from one camera, and has {usable}.",
-                        *self.remarks[:10],
-                    ]
-                )
-            )
 
     def unedited(self, references: list[Reference], fewest: int) -> list[Reference]:
         """Without edited files, where enough originals remain: editors add their own patterns."""

@@ -40,7 +40,7 @@ def finding(examination: Examination) -> Finding:
     regions = tuple(box for each in maps.values() for box in each.regions)
     vouched = sum(each.coverage * _frame(probe, photo) for probe, each in maps.items())
     panels = tuple(map(_panel, parts)) if matched and attempt.hit.probe.part == "panel" else ()
-    placement, roc = _placement(attempt.hit, photo.picture), _roc(examination)
+    placement, roc = placement_of(attempt.hit, photo.picture), _roc(examination)
     extent = wording.Extent(len(regions), vouched / _looked_at(examination, maps), panels)
     return Finding(
         **dict(examination.camera.card.stamp(photo.picture.sha256)),
@@ -115,7 +115,7 @@ def _roc(examination: Examination) -> Roc | None:
     return sensor.roc(State(min(hit.scale, 1), meta.quality, hit.geometry.area))
 
 
-def _placement(hit: Hit, picture: Picture) -> Placement:
+def placement_of(hit: Hit, picture: Picture) -> Placement:
     geometry = hit.geometry
     left, top, right, bottom = map(round, geometry.on_sensor)
     left, top = max(left, 0), max(top, 0)

@@ -23,8 +23,13 @@ def regions(hit: Hit, foreign: Mask, picture: Picture) -> tuple[Box, ...]:
     return tuple(Box(**box) for box in _boxes(hit, picture, corners))
 
 
-def patches(hit: Hit, expected: Cells, foreign: Mask | None, picture: Picture) -> tuple[Patch, ...]:
-    """The heatmap. `expected` holds a genuine photo's sums; `foreign` is None without a match."""
+def patches(
+    hit: Hit, expected: Cells, foreign: Mask | None, picture: Picture, enlargement: float = 1
+) -> tuple[Patch, ...]:
+    """The heatmap. `expected` holds a genuine photo's sums; `foreign` is None without a match.
+
+    `enlargement` is the picture's size over that at which it was decoded.
+    """
     evidence = hit.evidence
     side = max(round(max(evidence.sums.shape) / _PATCHES), 1)
     rows, columns = (list(range(0, max(count - side // 2, 1), side)) for count in expected.shape)
@@ -40,7 +45,7 @@ def patches(hit: Hit, expected: Cells, foreign: Mask | None, picture: Picture) -
         absent = (pooled(foreign) > 0.5 * pooled(np.ones(foreign.shape))) & (scores < due / 2)
         present = ~absent & (scores > np.maximum(2, due / 3))
     grid = np.dstack(np.meshgrid([*columns, expected.shape[1]], [*rows, expected.shape[0]]))
-    boxes = _boxes(hit, picture, np.stack([grid[:-1, :-1], grid[1:, 1:]], axis=2))
+    boxes = _boxes(hit, picture, np.stack([grid[:-1, :-1], grid[1:, 1:]], axis=2), enlargement)
     readings = np.select([present, absent], ["present", "absent"], "unclear")
     values = (each.ravel().tolist() for each in (scores.round(2), due.round(2), readings))
     return tuple(
@@ -49,11 +54,13 @@ def patches(hit: Hit, expected: Cells, foreign: Mask | None, picture: Picture) -
     )
 
 
-def _boxes(hit: Hit, picture: Picture, corners: NDArray[Any]) -> list[dict[str, int]]:
+def _boxes(
+    hit: Hit, picture: Picture, corners: NDArray[Any], enlargement: float = 1
+) -> list[dict[str, int]]:
     """Rectangles of cells, each two `[x, y]` corners, on the picture as a viewer shows it."""
     measured = np.minimum(corners.reshape(-1, 2, 2) * CELL, hit.measured)
     stored = measured / hit.measured * hit.probe.size + hit.probe.origin
-    return _shown(stored, picture)
+    return _shown(np.minimum(stored * enlargement, picture.stored_size), picture)
 
 
 def outline(probe: Probe, picture: Picture) -> dict[str, int]:

@@ -30,6 +30,11 @@ PROCESSING = (
     "sensor’s pattern."
 )
 COPIES = "Only edited files stand behind this, and a faint filter on them all could add to a score."
+CARRIES = ": it carries that sensor’s fingerprint"
+_UNMEASURED = (
+    "This camera’s own error rates were not measured, which takes five photos or more. It can "
+    "match a photo, and can never be ruled out."
+)
 _CLEAR = 20  # the score from which most of a picture shows the fingerprint by itself
 _ENROLL_AGAIN = "An earlier release enrolled this camera: enrolling it again makes it stronger."
 _TURNS = {3: "turned upside down", 6: "turned a quarter right", 8: "turned a quarter left"}
@@ -94,10 +99,10 @@ def reasons(
     attempt, basis = examination.attempt, examination.basis
     camera, profile = called(examination.camera.card), attempt.sensor.profile
     if basis == "fingerprint_found":
-        lines = [_match(examination, extent), *_on_a_match(attempt, description)]
+        lines = [_match(examination, extent), *on_a_match(attempt, description)]
         lines += _on_panels(extent.panels)
     else:
-        lines = _no_match(examination, camera)
+        lines = no_match(examination, camera)
     meta = examination.photo.meta
     if meta.names_another_model_than(profile.model) and basis not in (
         "other_model",
@@ -133,6 +138,7 @@ def reasons(
         lines.append(counted(roc, attempt.score, high=False))
     elif roc is None and basis != "fingerprint_found":
         lines.append(counted(None, attempt.score, high=False))
+    lines += [] if examination.camera.is_measured else [_UNMEASURED]
     return *lines, *([] if profile.residual == LATEST else [_ENROLL_AGAIN])
 
 
@@ -144,13 +150,19 @@ def _our_count(wrong: int, trials: int, photos: str, verdict: str) -> str:
     )
 
 
+def maker(attempt: Attempt, card: Card) -> tuple[str, str]:
+    """What a match names, and any clause that must then end its sentence."""
+    if attempt.scope == "device":
+        return called(card), ""
+    device = "phone" if attempt.sensor.profile.has_originals else "device"
+    either = f"this {device}, or possibly another of its model ({called(card)})"
+    return either, "; trying a second one would settle which"
+
+
 def _match(examination: Examination, extent: Extent) -> str:
-    attempt, camera = examination.attempt, called(examination.camera.card)
+    attempt = examination.attempt
+    camera, settle = maker(attempt, examination.camera.card)
     foreign, coverage, panels = extent
-    if attempt.scope == "model":
-        device = "phone" if attempt.sensor.profile.has_originals else "device"
-        camera = f"this {device}, or possibly another of its model ({camera})"
-    settle = "; trying a second one would settle which" if attempt.scope == "model" else ""
     this = "the chosen region" if examination.photo.region else None
     if panels and not this:
         this = "what is outlined as a match"
@@ -174,7 +186,7 @@ def _match(examination: Examination, extent: Extent) -> str:
             f"{taken}, but {where} the fingerprint and may have been pasted in, retouched or "
             f"warped{settle}."
         )
-    return f"{taken}{settle or ': it carries that sensor’s fingerprint'}."
+    return f"{taken}{settle or CARRIES}."
 
 
 def _on_panels(panels: Sequence[Panel]) -> list[str]:
@@ -185,12 +197,12 @@ def _on_panels(panels: Sequence[Panel]) -> list[str]:
     return [f"Of its {len(panels)} panels, {matched} can be seen to carry the fingerprint.{rest}"]
 
 
-def _on_a_match(attempt: Attempt, description: str) -> list[str]:
+def on_a_match(attempt: Attempt, description: str = "") -> list[str]:
     score, threshold = shown(attempt.score, attempt.threshold)
     lines = [f"{UNTESTED} {SETTLE}"] if attempt.scope == "model" else []
     lines += [
         f"It scores {score}, and a match needs {threshold}.",
-        f"The picture is {description}.",
+        *([f"The picture is {description}."] if description else []),
     ]
     if len(attempt.hit.echoes) > 1:
         lines.append(
@@ -202,7 +214,8 @@ def _on_a_match(attempt: Attempt, description: str) -> list[str]:
             f"A further {attempt.discount.shared:.0f} came from a pattern that other units share, "
             "and was not counted."
         )
-    return lines + ([] if attempt.sensor.profile.has_originals else [COPIES])
+    profile = attempt.sensor.profile
+    return lines + ([] if profile.has_originals or profile.kind == "video" else [COPIES])
 
 
 def _shared(attempt: Attempt, unknown: str) -> list[str]:
@@ -224,9 +237,10 @@ def _shared(attempt: Attempt, unknown: str) -> list[str]:
     ]
 
 
-def _no_match(examination: Examination, camera: str) -> list[str]:
+def no_match(examination: Examination, camera: str) -> list[str]:
     attempt, meta = examination.attempt, examination.photo.meta
-    unknown = f"We cannot tell whether {camera} took this photo"
+    noun = "clip" if meta.kind == "video" else "photo"
+    unknown = f"We cannot tell whether {camera} took this {noun}"
     score, threshold = shown(attempt.score, attempt.threshold)
     scores = (
         f"It scores {score}; a genuine photo in this state should score about "
@@ -238,7 +252,7 @@ def _no_match(examination: Examination, camera: str) -> list[str]:
     match examination.basis:
         case "is_reference":
             return [
-                f"This check proves nothing: the photo is one of the references of {camera}, a "
+                f"This check proves nothing: the {noun} is one of the references of {camera}, a "
                 "copy of one, or the same scene from the same spot.",
                 f"It lines up with the reference {examination.reference}, so it would agree with "
                 "the fingerprint whichever camera took it.",
@@ -274,6 +288,12 @@ def _no_match(examination: Examination, camera: str) -> list[str]:
                 "Filters, strong warping or another lens also hide a fingerprint.",
                 ASK,
             ]
+        case "other_mode" if "raw" in (meta.kind, attempt.sensor.profile.kind):
+            return [
+                f"{unknown}: no fingerprint shows, but a raw file is not developed as the camera "
+                "develops it, so that rules nothing out.",
+                "Check the camera’s own JPEG against references that are JPEGs too.",
+            ]
         case "other_mode":
             return [
                 f"{unknown}: it states a lens, zoom, mode or resolution that the "
@@ -291,13 +311,15 @@ def _no_match(examination: Examination, camera: str) -> list[str]:
         case "borderline":
             return [
                 f"{unknown}: it shows a hint of the fingerprint, too faint for a match.",
-                scores,
+                scores
+                if attempt.expected
+                else f"It scores {score}, and a match needs {threshold}.",
                 ASK if examination.standing.edited else "More references would settle it.",
             ]
     if not attempt.sensor.profile.typical_score:
         return [
             f"{unknown}: no fingerprint shows, but the references cannot say whether one should.",
-            "Enroll the camera from photos of several different scenes.",
+            "Enroll the camera from five or more photos of different scenes.",
         ]
     if examination.standing.edited:
         headline = f"{unknown}: this copy is too degraded for the fingerprint to show reliably."

@@ -22,11 +22,12 @@ from sourceprint.core.errors import DamagedArchiveError
 from sourceprint.core.models import Arrays, Card, Model
 from sourceprint.core.records import Record
 from sourceprint.media.generations import is_single_frame
-from sourceprint.media.metadata import Lens, Metadata
+from sourceprint.media.metadata import Kind, Lens, Metadata
 from sourceprint.media.orientation import TURNS
 from sourceprint.media.sizes import Size, turned
 
 WINDOW = 1024  # pixels a side of the fingerprint's centre, which screens many cameras quickly
+ENOUGH_REFERENCES = 5  # to hold some out for trials
 _LEAST_OVERLAP = 0.5  # of two versions' fingerprints, for one to replace the other unasked
 _MOST_KIN = 4  # enrolled sensors that a match is set against
 
@@ -45,6 +46,7 @@ class Profile(Record):
         single_frame: whether its references show a camera that merges no frames.
         purity: the share of the fingerprint's energy that is pattern and not noise.
         repeats: the lags at which the fingerprint repeats.
+        kind: of file, that most of its references are.
     """
 
     size: Size
@@ -63,11 +65,13 @@ class Profile(Record):
     purity: float | None = None
     repeats: tuple[Lag, ...] | None = None
     others: Others | None = None
+    kind: Kind = "photo"
 
     @property
     def known_sharing(self) -> str | None:
         """The name of its pipeline, if all units of that are known to share a pattern."""
-        return known_models.known_sharing(self.model, self.size, resized=not self.has_originals)
+        resized = not self.has_originals and self.kind != "video"
+        return known_models.known_sharing(self.model, self.size, resized=resized)
 
     @property
     def has_originals(self) -> bool:
@@ -231,6 +235,12 @@ class Camera(Model):
         profiles = Details.model_validate(card.details).sensors
         self.sensors = [Sensor(card, arrays, *each) for each in enumerate(profiles)]
 
+    @property
+    def is_measured(self) -> bool:
+        """Whether it has the references to measure its own rates, and so to be ruled out."""
+        main = self.sensors[0].profile
+        return len(main.references) >= ENOUGH_REFERENCES and main.kind != "video"
+
     def kin(self, sensor: Sensor) -> tuple[Kin, ...]:
         """The other units that one of its sensors can be set against: given, and enrolled."""
         return sensor.given_kin + tuple(kin for _, kin in self._enrolled_kin(sensor))
@@ -256,6 +266,8 @@ class Camera(Model):
             if new is None:
                 return "It lacks a lens that the active version covers."
             before, after = old.profile.typical_score, new.profile.typical_score
+            if before and not after:
+                return "It has too few references, or scenes, to measure its own rates."
             if after < 0.8 * before and old.profile.residual == new.profile.residual:
                 return f"Its fingerprint is weaker: references score {after:.0f}, not {before:.0f}."
         return None

@@ -90,7 +90,8 @@ class Marks(NamedTuple):
         overall = overall_agreement(detail, self.fine)
         chance = 6 / np.sqrt(max(int(np.count_nonzero(detail)), 1))
         # A picture with no edges gives its copies away by agreeing with one row above the rest.
-        stands_out = overall - np.median(overall) > max(0.15, chance)
+        usual = np.median(overall) if len(overall) > 2 else 0
+        stands_out = overall - usual > max(0.15, chance)
         edges = edge_agreement(detail, self.fine) > SAME_VIEW
         if not (stands_out | edges).any():
             return np.zeros(len(overall))

@@ -11,7 +11,7 @@ from sourceprint.core.findings import Box
 from sourceprint.media import thumbnail
 from sourceprint.media.metadata import Metadata
 from sourceprint.media.orientation import inverse, orient_points
-from sourceprint.media.pictures import Grey, Picture
+from sourceprint.media.pictures import Picture
 from sourceprint.media.sizes import Size
 
 
@@ -19,7 +19,7 @@ class DecodedPhoto:
     """It is decoded once, however many cameras it is tried against."""
 
     def __init__(
-        self, picture: Picture, luma: Grey | None = None, region: Box | None = None
+        self, picture: Picture, probe: Probe | None = None, region: Box | None = None
     ) -> None:
         self.picture = picture
         self.meta = Metadata.of(picture)
@@ -30,7 +30,7 @@ class DecodedPhoto:
             stored = orient_points(corners, picture.size, inverse(picture.orientation))
             (left, top), (right, bottom) = np.sort(stored, axis=0).astype(int).tolist()
             edges = left, top, right, bottom
-        self.probe = Probe(picture.stored_luma() if luma is None else luma, region=edges)
+        self.probe = probe or Probe(picture.stored_luma(), region=edges)
 
     @cached_property
     def _thumbnail_agrees(self) -> bool | None:
@@ -45,10 +45,10 @@ class DecodedPhoto:
         meta = self.meta
         if self.region:
             return "was checked only within a region"
-        if meta.edited:
-            return meta.edited
+        if meta.edited or meta.kind == "raw":
+            return meta.edited or "is a raw file"
         if self._thumbnail_agrees is False:
-            return "does not line up with its own thumbnail"
+            return thumbnail.DISAGREES
         beyond_tags = [self._thumbnail_agrees, meta.camera_encoding or meta.encoder in encoders]
         signs = [*beyond_tags, meta.notes is not None, meta.states_size]
         if not any(beyond_tags) or sum(map(bool, signs)) < 2:

@@ -18,6 +18,8 @@ SMALLEST = 64  # pixels on the shorter side
 MIDDLE = 0.3  # of each side
 _RUNG = 1.12  # residuals are made only at sizes this far apart
 
+Part = Literal["whole", "panel", "middle"]
+
 
 def shrunk(luma: Grey, size: Size) -> Grey:
     image = Image.fromarray(luma)
@@ -33,7 +35,7 @@ class Probe:
     def __init__(
         self,
         luma: Grey,
-        part: Literal["whole", "panel", "middle"] = "whole",
+        part: Part = "whole",
         origin: Size = (0, 0),
         region: Edges | None = None,
     ) -> None:
@@ -65,13 +67,13 @@ class Probe:
         rung = round(math.log(max(max(self.size) / longest, 1), _RUNG))
         if (rung, reading) not in self._rungs:
             size = scaled(self.size, max(self.size) / _RUNG**rung)
-            self._rungs[rung, reading] = denoising.careful(shrunk(self.luma, size), reading)
+            self._rungs[rung, reading] = self._residual(size, reading)
         return self._rungs[rung, reading]
 
     @cached_property
     def middle(self) -> "Probe":
         left, top = (round(side * (1 - MIDDLE) / 2) for side in self.size)
-        return Probe(self.luma[top:-top, left:-left], "middle", (left, top))
+        return self._cut(np.s_[top:-top, left:-left], "middle", (left, top))
 
     @cached_property
     def traces(self) -> list[Trace]:
@@ -103,4 +105,10 @@ class Probe:
     def _panel(self, edges: Edges) -> "Probe":
         left, top, right, bottom = edges
         origin = self.origin[0] + left, self.origin[1] + top
-        return Probe(self.luma[top:bottom, left:right], "panel", origin)
+        return self._cut(np.s_[top:bottom, left:right], "panel", origin)
+
+    def _cut(self, within: tuple[slice, slice], part: Part, origin: Size) -> "Probe":
+        return Probe(self.luma[within], part, origin)
+
+    def _residual(self, size: Size, reading: Reading) -> Noise:
+        return denoising.careful(shrunk(self.luma, size), reading)

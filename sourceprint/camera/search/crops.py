@@ -15,9 +15,9 @@ from sourceprint.media.sizes import turned
 
 LARGEST_SWEPT = 4800  # pixels; larger sensors are swept as if they were this long
 
-_USUAL_CROP, _SMALLEST_CROP = 0.55, 0.35  # of the sensor's width, for one that was also resized
+USUAL_CROP, _SMALLEST_CROP = 0.55, 0.35  # of the sensor's width, for one that was also resized
 _GREATEST_ZOOM = 6
-_COARSE, _FINE, _FINEST = 12, 20, 26  # a sweep's size, over the root of the sensor's
+COARSE, FINE, _FINEST = 12, 20, 26  # a sweep's size, over the root of the sensor's
 _HOPELESS, _AMPLE = 3.5, 25  # expected scores: a match needs 8, and a sweep sees half of one
 _CENTRED, _UPRIGHT = 0.2, 0.8  # shares of a stage's chance
 _CONVINCING = 8  # a proposal that ends its sweep early
@@ -56,7 +56,7 @@ class Sweeps:
     def nearby(self) -> Iterator[Hit]:
         """The slight shift and zoom that stabilisation or lens correction gives an original."""
         probe = self.search.probe
-        return self._between(probe, self.search.upright(probe), _COARSE - 1, 1.01, 0.9, keep=1)
+        return self.between(probe, self.search.upright(probe), COARSE - 1, 1.01, 0.9, keep=1)
 
     def middle(self) -> Iterator[Hit]:
         """The middle of the picture alone, which lens correction enlarges and hardly bends."""
@@ -73,23 +73,21 @@ class Sweeps:
         crosswise = [each for each in TURNS if each not in upright]
         usual, small = (self._expected(probe, each) for each in (0.7, _SMALLEST_CROP))
         if usual > _AMPLE:
-            yield from self._between(probe, upright, _COARSE, 1.01, _USUAL_CROP)
+            yield from self.between(probe, upright, COARSE, 1.01, USUAL_CROP)
         if usual > _HOPELESS:
-            fineness = _FINE if usual > _AMPLE else _FINEST
-            yield from self._between(probe, upright, fineness, 1.01, _USUAL_CROP, keep=6)
-            yield from self._between(probe, crosswise, _FINE, 1.01, _USUAL_CROP)
+            fineness = FINE if usual > _AMPLE else _FINEST
+            yield from self.between(probe, upright, fineness, 1.01, USUAL_CROP, keep=6)
+            yield from self.between(probe, crosswise, FINE, 1.01, USUAL_CROP)
             yield from self.middle()
         if small > _HOPELESS:
-            yield from self._between(probe, upright, _FINE, _USUAL_CROP, _SMALLEST_CROP)
+            yield from self.between(probe, upright, FINE, USUAL_CROP, _SMALLEST_CROP)
             part = _SMALLEST_CROP + 0.02
-            yield from self._between(
-                probe, upright, 1.5 * _FINE, part, 1 / _GREATEST_ZOOM, part=part
-            )
+            yield from self.between(probe, upright, 1.5 * FINE, part, 1 / _GREATEST_ZOOM, part=part)
         if (
             small > _AMPLE / 2
         ):  # rarer edits get a coarse sweep, which only a clear pattern survives
-            yield from self._between(probe, crosswise, _COARSE + 3, _USUAL_CROP, _SMALLEST_CROP)
-            yield from self._between(probe, MIRRORS, _COARSE, 1.01, _SMALLEST_CROP)
+            yield from self.between(probe, crosswise, COARSE + 3, USUAL_CROP, _SMALLEST_CROP)
+            yield from self.between(probe, MIRRORS, COARSE, 1.01, _SMALLEST_CROP)
 
     def _expected(self, probe: Probe, width: float) -> float:
         """A genuine photo's score, were it a crop to this share of the frame's width."""
@@ -109,7 +107,7 @@ class Sweeps:
         fit = self._fitted(probe).longest * scale
         return range(round(fit * most), max(round(fit * least), 32), -STEP)
 
-    def _between(
+    def between(
         self,
         probe: Probe,
         orientations: Sequence[int],
@@ -118,11 +116,13 @@ class Sweeps:
         least: float,
         *,
         part: float = 1,
+        turn: float = 0,
         keep: int = 2,
     ) -> Iterator[Hit]:
+        """Every crop from `most` of the frame's width down to `least`."""
         scale = self.working_scale(fineness)
         lengths = self._lengths(probe, scale, most, least)
-        return self.swept(probe, orientations, scale, lengths, part=part, keep=keep)
+        return self.swept(probe, orientations, scale, lengths, part=part, turn=turn, keep=keep)
 
     def swept(
         self,

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
+import numpy as np
+
 from sourceprint.camera.fingerprint.geometry import Geometry
 from sourceprint.camera.fingerprint.hits import Hit
 from sourceprint.camera.search.state import Search
@@ -13,6 +15,7 @@ from sourceprint.media.orientation import MIRRORS, TURNS
 from sourceprint.media.sizes import turned
 
 _GLANCE = 1280  # pixels at which an original of another model and size is measured
+_MARGIN = 0.04  # of its width, by which a raw frame may exceed the JPEG
 _TILTS = (1.2, -1.2, 2.4, -2.4)  # degrees. The echoes around each reach halfway to the next.
 
 
@@ -25,6 +28,19 @@ def as_shot(search: Search, chance: float) -> Iterator[Hit]:
         yield Hit(
             probe, search.fingerprint, geometry, probe.quick, chance / len(fitting), quick=True
         )
+    if search.situation.raw and not fitting:
+        yield from _with_margin(search, chance)
+
+
+def _with_margin(search: Search, chance: float) -> Iterator[Hit]:
+    """A raw frame on a camera's JPEG, or the reverse: centred but for some pixels, and bent."""
+    probe = search.probe
+    for each in search.upright(probe):
+        spare = np.subtract(turned(search.sensor, each), probe.size)
+        if max(abs(spare)) < _MARGIN * max(probe.size):
+            geometry = Geometry(search.sensor, each, *(spare // 2).tolist(), *probe.size)
+            yield (hit := search.measure(probe, geometry, chance / 4))
+            yield from filter(None, [hit.echoed(chance / 4)])
 
 
 def whole_frame(search: Search, chance: float) -> Iterator[Hit]:

@@ -28,6 +28,7 @@ class Situation(NamedTuple):
         new_focal_length: no reference was taken at it, and a camera may bend each its own way.
         new_mode: no reference was taken at its size, zoom and mode.
         accusing: unless something is found, it will be called a mismatch.
+        raw: it, or the references, are raw files, which show a little more of the sensor.
     """
 
     other_camera: bool = False
@@ -36,6 +37,7 @@ class Situation(NamedTuple):
     new_focal_length: bool = False
     new_mode: bool = False
     accusing: bool = False
+    raw: bool = False
 
 
 @dataclass

@@ -67,7 +67,7 @@ def sweep(
 
     def place(copy: tuple[Noise, Size]) -> list[Proposal]:
         nearest, size = copy
-        residual = _level(nearest, size, turn)
+        residual = levelled(nearest, size, turn)
         found = []
         for frame, group in facing.items():
             spare = frame[0] - size[0], frame[1] - size[1]
@@ -147,7 +147,7 @@ def _shaped(
     return Geometry(sensor, orientation, x, y, width, height)
 
 
-def _level(residual: Noise, size: Size, turn: float) -> Pixels:
+def levelled(residual: Noise, size: Size, turn: float) -> Pixels:
     """At `size`, and turned back about its centre."""
     sized = cv2.resize(residual.astype(np.float32), size, interpolation=cv2.INTER_CUBIC)
     if not turn:

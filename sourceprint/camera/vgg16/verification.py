@@ -46,7 +46,7 @@ def verify(
     edited = _unlike_the_trials(details, meta, picture.size)
     if other_model and not edited:  # a name alone is easily changed
         encoders = [meta.encoder] if any(e.endswith(meta.encoder) for e in details.layouts) else []
-        edited = DecodedPhoto(picture, luma).sign_of_editing(encoders)
+        edited = DecodedPhoto(picture, Probe(luma)).sign_of_editing(encoders)
     # Apps name one phone in several ways, so at its size only a name of the same style counts.
     same_size = any(
         each.startswith(layout(picture.size, meta).split()[0]) for each in details.layouts

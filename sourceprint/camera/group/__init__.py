@@ -1,0 +1,1 @@
+"""Sorting a folder by camera, with no references."""
