@@ -10,6 +10,7 @@ import os
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import av
@@ -75,13 +76,9 @@ def filmed(clips: int = 10, others: int = 1) -> None:
     cameras = [_enrolled(unit) for unit in range(1 + others)]
 
     def outcomes(shot: int) -> list[bool]:
-        options = {"width": 0.7 + 0.03 * (shot % 10), "pan": 3 * bool(shot % 4)}
-        plain, shaken = (
-            filming.encoded(
-                filming.frames(_sensor(0), filming.RATE, _FRAME, shot=shot, shake=shake, **options)
-            )
-            for shake in (0, 0.015)
-        )
+        width, pan = 0.7 + 0.03 * (shot % 10), 3 * bool(shot % 4)
+        film = partial(filming.frames, _sensor(0), filming.RATE, _FRAME, shot=shot, width=width)
+        plain, shaken = (filming.encoded(film(pan=pan, shake=each)) for each in (0, 0.015))
         smaller = Clip(plain)
         frames = sorted(frame for each in smaller.stretches for frame in each.frames)
         lumas = (shrunk(each, (1280, 720)) for each in smaller.lumas(frames))

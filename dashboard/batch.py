@@ -2,22 +2,23 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import PurePosixPath
 
 import streamlit as st
 
-from sourceprint.core.errors import SourceprintError
-from sourceprint.report import document, table
+from sourceprint.report import table
+from sourceprint.report.answers import Answer
 from sourceprint.report.cases import Case
 from sourceprint.report.methods import LOOKS
 from sourceprint.report.wording import count
 from sourceprint.store import Entry
 
-from . import checks, downloads, page, result, side_by_side
+from . import checks, hand_over, page, result, side_by_side
 
 
-def show(cases: Sequence[Case], *models: Entry) -> None:
-    """`models` are those that were asked."""
+def show(
+    cases: Sequence[Case], commands: Sequence[str], *models: Entry, answer: Answer | None = None
+) -> None:
+    """`models` are those that were asked, and `commands` would ask them again."""
     _note_swap(cases, models)
     entries = list(table.entries(cases))
     case, exhibit = entries[_choose(cases) if len(entries) > 1 else 0]
@@ -29,8 +30,10 @@ def show(cases: Sequence[Case], *models: Entry) -> None:
         side_by_side.show(case, exhibit, case.second_opinion)
     elif exhibit:
         result.show(case, exhibit)
-    if any(each.stamp for each in cases):
-        hand_over(cases)
+    elif case.inspection:
+        result.show_inspection(case)
+    if any(each.stamp or each.inspection for each in cases):
+        hand_over.offer(cases, commands, answer)
 
 
 def _note_swap(cases: Sequence[Case], models: Sequence[Entry]) -> None:
@@ -82,37 +85,3 @@ def _choose(cases: Sequence[Case]) -> int:
     )
     st.caption("Click a row to see its result below. Click a heading to sort.")
     return row
-
-
-@st.fragment
-def hand_over(cases: Sequence[Case]) -> None:
-    page.section("Hand it over")
-    try:
-        cards = document.cards_behind(cases, page.visitor().store())
-    except SourceprintError as error:
-        page.error(str(error), "There can be no report")
-        return
-    stem = PurePosixPath(cases[0].file).stem if len(cases) == 1 else f"{len(cases)}-files"
-    with st.container(horizontal=True, vertical_alignment="center"):
-        buttons = st.container(horizontal=True, width="content")
-        private = any(case.private for case in cases) and st.checkbox(
-            "Include GPS position and serial numbers in the report"
-        )
-    with buttons:
-        downloads.button(
-            "Download the report",
-            lambda: document.render(cases, cards, private=private),
-            f"sourceprint-{stem}.html",
-            "text/html",
-            on_click="ignore",
-            type="primary",
-            icon=":material/download:",
-        )
-        downloads.button(
-            "Download as CSV",
-            lambda: table.as_csv(cases),
-            f"sourceprint-{stem}.csv",
-            "text/csv",
-            on_click="ignore",
-        )
-    st.caption("The report is one file that opens offline and prints well. It shows the pictures.")

@@ -1,7 +1,9 @@
 """Asking TorchServe once for each upload, and keeping the answers in this visitor's session."""
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -14,13 +16,15 @@ from sourceprint.core.errors import (
     UnknownModelError,
 )
 from sourceprint.core.findings import Finding
+from sourceprint.core.inspections import Inspection
 from sourceprint.core.parallel import Allowance
+from sourceprint.media import zips
 from sourceprint.media.pages import count_pages
-from sourceprint.media.pictures import Picture
+from sourceprint.media.video import Clip, opened
 from sourceprint.printer.identification import by_page
 from sourceprint.report import cases, scans
 from sourceprint.report.cases import Case, Preview
-from sourceprint.screening.tasks import PRINTER, VERIFY, Task
+from sourceprint.screening.tasks import INSPECT, PRINTER, VERIFY, Task
 from sourceprint.service.serving.client import Result, ServerBusyError, ServerStoppedError
 from sourceprint.store import Entry
 
@@ -33,9 +37,9 @@ _decoding = Allowance(150_000_000)
 _BYTES_A_PAGE = 16 * 1024**2  # that take less time to send and hash than a page takes to check
 
 
-def _kept(question: Hashable) -> dict[Hashable, object]:
-    """The answers to this page's question. Those to any earlier one are dropped."""
-    key = f"answers-{page.here()}"
+def _kept(question: Hashable, slot: str = "answers") -> dict[Hashable, object]:
+    """The answers to this page's question. Those to any earlier one in its slot are dropped."""
+    key = f"{slot}-{page.here()}"
     if key not in st.session_state or st.session_state[key][0] != question:
         st.session_state[key] = (question, {})
     answers: dict[Hashable, object] = st.session_state[key][1]
@@ -43,7 +47,8 @@ def _kept(question: Hashable) -> dict[Hashable, object]:
 
 
 def forget() -> None:
-    st.session_state.pop(f"answers-{page.here()}", None)
+    for slot in ("answers", "answer"):
+        st.session_state.pop(f"{slot}-{page.here()}", None)
 
 
 def offer_again(sentence: str) -> None:
@@ -53,7 +58,7 @@ def offer_again(sentence: str) -> None:
 
 
 def once(question: Hashable, ask: Callable[[], Answer]) -> Answer:
-    answers = _kept(question)
+    answers = _kept(question, "answer")
     if not answers:
         with st.spinner("Checking…"):
             answers[None] = ask()
@@ -78,7 +83,9 @@ def each(
             except (DamagedArchiveError, ServerBusyError, ServerStoppedError, UnknownModelError):
                 raise  # no other file would fare better
             except SourceprintError as error:
-                answers[upload.file_id] = Case(upload.name, error=str(error))
+                answers[upload.file_id] = cases.of_failure(
+                    upload.name, str(error), upload.getvalue()
+                )
     finally:
         status.empty()
     return [answers[upload.file_id] for upload in uploads]  # type: ignore[misc]
@@ -89,7 +96,9 @@ def asked(task: Task[Result], *files: bytes, **fields: Any) -> Result:
     bar = st.empty()
 
     def show(stage: str, done: int, total: int, **_: float) -> None:
-        bar.progress(done / total, f"Searching: {stage} (step {done + 1} of {total})…")
+        bar.progress(
+            done / total, f"Working on {stage[:1].lower()}{stage[1:]} ({done + 1} of {total})…"
+        )
 
     try:
         return page.visitor().client().ask(task, *files, progress=show, **fields)
@@ -102,15 +111,26 @@ def photo(camera: Entry, file: str, data: bytes, region: str | None = None) -> C
     return illustrated(file, data, finding)
 
 
+def about_all(task: Task[Result], named: Iterable[tuple[str, bytes]], **fields: Any) -> Result:
+    return asked(task, zips.packed(named), **fields)
+
+
 def illustrated(file: str, data: bytes, finding: Finding) -> Case:
-    with _decoding.taken(math.prod(finding.size)):
-        return cases.of_photo(file, Picture(data), finding)
+    case = cases.answered(inspected(file, data), finding)
+    if not finding.timeline:
+        return case
+    frame = lru_cache(4)(partial(Preview.of_frame, Clip(data)))
+    return replace(case, exhibits=[replace(case.exhibits[0], frame=frame)])
 
 
-def preview(data: bytes) -> Preview:
-    picture = Picture(data)
+def inspected(file: str, data: bytes) -> Case:
+    return pictured(file, data, page.visitor().client().ask(INSPECT, data))
+
+
+def pictured(file: str, data: bytes, inspection: Inspection | None = None) -> Case:
+    picture = opened(data)
     with _decoding.taken(math.prod(picture.size)):
-        return Preview.of_picture(picture)
+        return cases.of_file(file, picture, inspection)
 
 
 def scan(printers: Entry, claimed: str | None, file: str, data: bytes) -> Case:

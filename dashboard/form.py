@@ -55,10 +55,10 @@ class Form:
         label = "Who supplied these files, and how? Operators’ reports quote this."
         return str(st.text_input(label, **self.field("note")))
 
-    def uploads(self, label: str, name: str, *, folders: bool = True) -> list[Upload]:
+    def uploads(self, label: str, name: str, **options: bool) -> list[Upload]:
         self._round.trays.add(self._key(name))
         with st.container():
-            picked = inputs.uploads(label, self._key(name), folders=folders)
+            picked = inputs.uploads(label, self._key(name), **options)
             inputs.show_left_out(picked)
         return [Upload(file.name, file.getvalue()) for file in picked.kept]
 

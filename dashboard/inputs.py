@@ -9,6 +9,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from sourceprint.core.errors import DamagedArchiveError
 from sourceprint.core.models import METHODS, Subject
 from sourceprint.core.spelling import printable
+from sourceprint.media import files
 from sourceprint.report.methods import LOOKS
 from sourceprint.report.wording import count
 from sourceprint.store import Entry, Store
@@ -86,7 +87,7 @@ def _title(method: str) -> str:
     return LOOKS[method].title
 
 
-def uploads(label: str, name: str, *, folders: bool = True) -> Picked:
+def uploads(label: str, name: str, *, folders: bool = True, videos: bool = False) -> Picked:
     """Files, or a whole folder, for the tray of this name.
 
     No ending is refused, since files are often misnamed.
@@ -102,9 +103,10 @@ def uploads(label: str, name: str, *, folders: bool = True) -> Picked:
         with box:
             tray.box(label, folder=folder)
         _show_earlier(tray, name)
+    wanted = (None, files.VIDEO) if videos else (None,)
     return Picked(
-        [upload for upload, kind in tray.held if not kind],
-        [(upload.name, kind) for upload, kind in tray.held if kind],
+        [upload for upload, kind in tray.held if kind in wanted],
+        [(upload.name, kind) for upload, kind in tray.held if kind and kind not in wanted],
     )
 
 

@@ -1,10 +1,14 @@
 """One exhibit: the verdict, then where the evidence lies, then how often such a score is wrong."""
 
+from dataclasses import replace
+
 import plotly.graph_objects as go
 import streamlit as st
 
-from sourceprint.core.findings import Claim
-from sourceprint.report import figures, wording
+from sourceprint.core.findings import Claim, Moment
+from sourceprint.core.spelling import clock
+from sourceprint.report import figures, plain, wording
+from sourceprint.report.answers import Answer
 from sourceprint.report.cases import Case, Exhibit, Preview
 from sourceprint.report.layout import RateAxis
 from sourceprint.report.methods import Look
@@ -48,7 +52,7 @@ def show(case: Case, exhibit: Exhibit) -> None:
         page.section("Why")
         if exhibit.claim:
             page.draw("scores", exhibit.claim, exhibit.expected)
-        page.draw("sentences", exhibit.reasons[1:])
+        page.draw("sentences", plain.why(exhibit))
         if exhibit.placement:
             page.section("Edits and place on the sensor")
             page.draw("placement", exhibit.placement)
@@ -57,7 +61,16 @@ def show(case: Case, exhibit: Exhibit) -> None:
             page.draw("probabilities", exhibit)
     with left:
         page.section("Where the evidence lies")
-        _heatmap(exhibit)
+        (_timeline if exhibit.timeline else _heatmap)(exhibit)
+    page.section("How often the method has been wrong")
+    page.draw("sentences", plain.errors([exhibit]))
+    if not exhibit.timeline:
+        _trials(exhibit)
+    show_file(case, exhibit)
+
+
+def _trials(exhibit: Exhibit) -> None:
+    source = exhibit.stamp
     page.section("How the score compares")
     if (claim := exhibit.claim) and claim.roc:
         page.draw("trials", claim.roc, exhibit.look, source.simulated)
@@ -65,8 +78,53 @@ def show(case: Case, exhibit: Exhibit) -> None:
         _roc(claim, exhibit.look, f"{source.sha256}-{exhibit.number}-{claim.score}")
     else:
         page.draw("no_rate", exhibit.look)
+
+
+def show_file(case: Case, exhibit: Exhibit | None = None) -> None:
+    if case.inspection:
+        page.section("What the file says of itself")
+        page.draw("inspection", case)
     page.section("What was checked")
     page.draw("identity", case, exhibit)
+
+
+def show_inspection(case: Case) -> None:
+    assert case.inspection
+    found = case.inspection
+    first = found.reasons[0] if found.credentials.state == "none" else found.credentials.reasons[0]
+    page.draw("verdict", wording.of_inspection(found), first, case.file, preview=case.preview)
+    private = st.toggle("Show GPS position and serial numbers", key=f"private-{case.sha256}")
+    page.draw("inspection", case, private)
+    page.draw("identity", case)
+
+
+def show_answer(answer: Answer) -> None:
+    page.draw("verdict", answer.heading, answer.reasons[0], answer.about)
+    page.draw("sentences", answer.reasons[1:])
+
+
+@st.fragment
+def _timeline(exhibit: Exhibit) -> None:
+    """The heatmap of the whole clip, or of one stretch over its best frame."""
+    bars, moments = st.container(), exhibit.timeline
+    chosen = st.selectbox(
+        "Show the heatmap of",
+        [None, *range(len(moments))],
+        format_func=lambda at: "The whole clip" if at is None else _span(moments[at]),
+        key=f"moment-{exhibit.stamp.sha256}",
+    )
+    moment = None if chosen is None else moments[chosen]
+    with bars:
+        page.draw("timeline", exhibit, moment)
+    if moment and exhibit.frame:
+        caption = f"The frame at {clock(moment.frame)}, with the cells of its stretch."
+        preview = exhibit.frame(moment.frame)
+        exhibit = replace(exhibit, preview=preview, patches=moment.patches, caption=caption)
+    _heatmap(exhibit)
+
+
+def _span(moment: Moment) -> str:
+    return f"{clock(moment.start)} to {clock(moment.end)}: {moment.reading}, {moment.score:z.1f}"
 
 
 def framed(figure: go.Figure, preview: Preview, key: str, description: str) -> None:

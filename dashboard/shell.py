@@ -12,13 +12,15 @@ from sourceprint.store import Store
 
 from . import page, tray
 from .logo import ICON, LOGO
-from .views import compare, guide, identify, models, printer, train, verify
+from .views import compare, group, guide, identify, inspect, models, printer, train, verify
 
 _VIEWS = {
     "demo": ("Demo", guide.show),
     "verify": ("Verify a photo", verify.show),
     "identify": ("Identify a camera", identify.show),
     "compare": ("Compare two photos", compare.show),
+    "group": ("Sort by camera", group.show),
+    "inspect": ("Inspect a file", inspect.show),
     "printer": ("Check a QR code", printer.show),
     "train": ("Train", train.show),
     "models": ("Models", models.show),

@@ -24,8 +24,7 @@ def show(case: Case, fingerprint: Exhibit, network: Exhibit) -> None:
     for column, (exhibit, role) in zip(st.columns(2, gap="large"), sides, strict=True):
         with column:
             _method(exhibit, role)
-    page.section("What was checked")
-    page.draw("identity", case, fingerprint)
+    result.show_file(case, fingerprint)
 
 
 def _method(exhibit: Exhibit, role: str) -> None:

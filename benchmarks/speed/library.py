@@ -81,11 +81,12 @@ def _call(job: Job, store: Store) -> Call:
 
 
 def _report(camera: models.Model) -> Call:
+    from sourceprint.media.inspection import inspect
     from sourceprint.report import cases, document
 
     def case(path: Path) -> cases.Case:
         picture = Picture.read(path)
-        return cases.of_photo(path.name, picture, models.verify(camera, picture))
+        return cases.of_photo(path.name, picture, models.verify(camera, picture), inspect(picture))
 
     def write(files: list[Path]) -> list[Record]:
         document.render(list(map(case, files)), [camera.card])

@@ -5,11 +5,11 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from sourceprint.core.errors import BadInputError
 from sourceprint.core.findings import Comparison
-from sourceprint.report import wording
-from sourceprint.report.cases import Preview
+from sourceprint.report import answers, custody
+from sourceprint.report.cases import Case
 from sourceprint.screening.tasks import COMPARE
 
-from .. import checks, inputs, page
+from .. import checks, hand_over, inputs, page, result
 
 
 def show() -> None:
@@ -27,28 +27,25 @@ def show() -> None:
             "both, and can never show that it did not. Uploads are not kept.",
         )
         return
-    answer, previews = checks.once((first.file_id, second.file_id), lambda: _ask(first, second))
-    both = f"{first.name} and {second.name}"
-    page.draw("verdict", wording.of_comparison(answer), answer.reasons[0], both)
-    *pictures, why = st.columns([3, 3, 4], gap="medium")
-    shown = zip(pictures, previews, (first, second), answer.sha256, strict=True)
-    for column, preview, upload, sha256 in shown:
+    found, cases = checks.once((first.file_id, second.file_id), lambda: _ask(first, second))
+    answer = answers.of_comparison(found, *cases)
+    result.show_answer(answer)
+    if found.verdict == "match":
+        page.draw("scores", found)
+    for column, case in zip(st.columns(2, gap="large"), cases, strict=True):
         with column:
-            page.draw("photo", preview)
-            page.draw("facts", {"File": upload.name, "SHA-256": sha256})
-    with why:
-        if answer.verdict == "match":
-            page.draw("scores", answer)
-        page.draw("sentences", answer.reasons[1:])
+            page.draw("photo", case.preview)
+            result.show_file(case)
+    hand_over.offer(cases, [custody.command("camera compare", cases)], answer)
 
 
-def _ask(first: UploadedFile, second: UploadedFile) -> tuple[Comparison, list[Preview]]:
-    previews = [_preview(first), _preview(second)]
-    return checks.asked(COMPARE, first.getvalue(), second.getvalue()), previews
+def _ask(first: UploadedFile, second: UploadedFile) -> tuple[Comparison, list[Case]]:
+    cases = [_case(first), _case(second)]
+    return checks.asked(COMPARE, first.getvalue(), second.getvalue()), cases
 
 
-def _preview(upload: UploadedFile) -> Preview:
+def _case(upload: UploadedFile) -> Case:
     try:
-        return checks.preview(upload.getvalue())
+        return checks.inspected(upload.name, upload.getvalue())
     except BadInputError as error:
         raise BadInputError(f"{upload.name}: {error}") from error

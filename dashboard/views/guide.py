@@ -9,10 +9,14 @@ from sourceprint.core.errors import UnknownModelError
 from sourceprint.core.models import Subject
 from sourceprint.demo import tour
 from sourceprint.demo.tour import STOPS, Stop
+from sourceprint.media import files
+from sourceprint.report import custody
 from sourceprint.report.cases import Case
+from sourceprint.service.jobs import Upload
 from sourceprint.store import Entry
 
-from .. import batch, checks, page, result
+from .. import checks, hand_over, page, result
+from . import group
 
 
 def show() -> None:
@@ -21,6 +25,11 @@ def show() -> None:
     name = _choose()
     stop = STOPS[name]
     page.draw("text", stop.story, "sp-story")
+    if name == "leak":
+        leak = [Upload(each.name, each.read()) for each in files.in_zip(tour.evidence(stop))]
+        group.show_sorted(*checks.once(name, lambda: group.ask(leak)))
+        page.draw("text", tour.CREDIT, "sp-small")
+        return
     if not (model := _model(stop)):
         return
     if name == "swap":
@@ -28,7 +37,9 @@ def show() -> None:
     case = checks.once((name, model.active), lambda: _ask(stop, model))
     for exhibit in case.exhibits:
         result.show(case, exhibit)
-    batch.hand_over([case])
+    words = "printer identify" if model.subject == "printer" else "camera verify"
+    claimed = tour.OFFICIAL if model.subject == "printer" else None
+    hand_over.offer([case], [custody.command(words, [case], model.name, claimed=claimed)])
     for note in case.notes:
         page.draw("text", note, "sp-small")
 

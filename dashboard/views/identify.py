@@ -1,20 +1,19 @@
 """Which enrolled camera took this photo, if any?"""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
 import streamlit as st
 
 from sourceprint.core.errors import BadInputError
-from sourceprint.core.findings import Candidate, Identification
+from sourceprint.core.findings import Identification
 from sourceprint.core.models import METHODS
-from sourceprint.report import wording
-from sourceprint.report.cases import Case, Preview
+from sourceprint.report import answers, custody, wording
+from sourceprint.report.cases import Case
 from sourceprint.screening.tasks import IDENTIFY
 from sourceprint.store import Entry
 
-from .. import batch, checks, inputs, page, result
+from .. import checks, hand_over, inputs, page, result
 from ..tray import Tray
 
 Lineup = frozenset[tuple[str, int | None]]  # each camera's name and version
@@ -22,7 +21,7 @@ Lineup = frozenset[tuple[str, int | None]]  # each camera's name and version
 
 class _Search(NamedTuple):
     answer: Identification
-    shown: Case | Preview
+    case: Case
     lineup: Lineup
 
 
@@ -44,17 +43,20 @@ def show() -> None:
         page.error(str(error), upload.name)
         return
     _note_changes(search.lineup)
-    answer, shown = search.answer, search.shown
-    if isinstance(shown, Case):
-        result.show(shown, shown.exhibits[0])
+    found, case, answer = search.answer, search.case, None
+    if found.finding:
+        result.show(case, case.exhibits[0])
     else:
-        heading = wording.of_search(answer)
-        page.draw("verdict", heading, answer.reasons[0], upload.name, preview=shown)
-        page.draw("sentences", answer.reasons[1:])
-    if answer.candidates:
-        _candidates(answer)
-    if isinstance(shown, Case):
-        batch.hand_over([shown])
+        answer = answers.of_search(found, case)
+        page.draw("verdict", answer.heading, found.reasons[0], case.file, preview=case.preview)
+        page.draw("sentences", found.reasons[1:])
+    if rows := answers.candidates(found):
+        page.section("The cameras searched")
+        with st.container(height=400 if len(rows) > 10 else "content", border=False):
+            page.draw("table", rows)
+    if answer:
+        result.show_file(case)
+    hand_over.offer([case], [custody.command("camera identify", [case])], answer)
 
 
 def _take_from_verify() -> None:
@@ -71,9 +73,8 @@ def _lineup(cameras: Iterable[Entry]) -> Lineup:
 def _ask(file: str, data: bytes, cameras: Iterable[Entry]) -> _Search:
     answer = checks.asked(IDENTIFY, data)
     if answer.finding is None:
-        return _Search(answer, checks.preview(data), _lineup(cameras))
-    case = checks.illustrated(file, data, answer.finding)
-    case = replace(case, exhibits=[replace(case.exhibits[0], reasons=answer.reasons)])
+        return _Search(answer, checks.inspected(file, data), _lineup(cameras))
+    case = answers.identified(answer, checks.illustrated(file, data, answer.finding))
     return _Search(answer, case, _lineup(cameras))
 
 
@@ -83,24 +84,3 @@ def _note_changes(searched: Lineup) -> None:
         names = ", ".join(f"“{name}”" for name in changed[:3])
         more = f" and {len(changed) - 3} more" if len(changed) > 3 else ""
         checks.offer_again(f"The cameras have changed since this photo was checked: {names}{more}.")
-
-
-def _candidates(answer: Identification) -> None:
-    """In name order: a ranking would make a suspect of whichever camera came first."""
-    page.section("The cameras searched")
-    rows = [_row(each) for each in sorted(answer.candidates, key=lambda c: c.camera.casefold())]
-    with st.container(height=400 if len(rows) > 10 else "content", border=False):
-        page.draw("table", rows)
-
-
-def _row(candidate: Candidate) -> dict[str, object]:
-    """A camera that was only screened has no threshold, and one of its references no score."""
-    screened = candidate.threshold is None and candidate.score is not None
-    scored = candidate.threshold is not None and candidate.score is not None
-    return {
-        "Camera": candidate.camera + (" (simulated)" if candidate.simulated else ""),
-        "Verdict": "Not examined in full" if screened else candidate.verdict.capitalize(),
-        "Score": wording.rounded(candidate.score, candidate) if scored else None,
-        "Needed for a match": wording.rounded(candidate.threshold, candidate) if scored else None,
-        "Version": candidate.version,
-    }

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from sourceprint.printer.details import Details
+from sourceprint.report import custody
 
 from .. import batch, checks, inputs, page
 
@@ -28,7 +29,9 @@ def show() -> None:
     if printers and picked.kept:
         question = ("printer", printers.name, claimed)
         ask = partial(checks.scan, printers, claimed)
-        batch.show(checks.each(question, picked.kept, ask), printers)
+        cases = checks.each(question, picked.kept, ask)
+        command = custody.command("printer identify", cases, printers.name, claimed=claimed)
+        batch.show(cases, [command], printers)
         return
     checks.forget()
     if picked.kept:

@@ -10,8 +10,9 @@ from .. import downloads, job_list, page
 from . import train_camera, train_printers
 
 _CAMERA_TIPS = (
-    "Bring ten photos or more; five is the least. Use the files straight from the camera, never "
-    "copies from a messenger or an editor.",
+    "Bring ten photos or more. With under five, a camera can match and never be ruled out. Use "
+    "the files straight from the camera, never copies from a messenger or an editor.",
+    "To check videos, add a few clips filmed in the same mode, with the camera held still.",
     "Best are bright, smooth subjects: a cloudy sky or a plain wall, out of focus and not burnt "
     "out. Ordinary daylight photos work too.",
     "Shoot at full resolution and low ISO, with no digital zoom, filter, portrait or night mode.",

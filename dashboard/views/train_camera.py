@@ -14,7 +14,7 @@ from ..form import Form
 def show() -> None:
     form = Form("camera")
     name = form.name("Camera name", "Such as: Amira’s phone")
-    photos = form.uploads("Reference photos, or a zip of them", "references")
+    photos = form.uploads("Reference photos or clips, or a zip of them", "references", videos=True)
     note = form.note()
     methods = [each for each, method in METHODS.items() if method.subject == "camera"]
     with form.more_options():

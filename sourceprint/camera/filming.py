@@ -7,6 +7,7 @@ from itertools import chain
 import av
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from sourceprint.camera.simulation import Sensor
 from sourceprint.media.pictures import Grey
@@ -24,6 +25,7 @@ def frames(
     width: float = 0.85,
     shake: float = 0,
     pan: float = 3,
+    view: NDArray[np.uint8] | None = None,
 ) -> Iterator[Grey]:
     """The sensor's middle, shrunk to `size`, as it pans over a scene.
 
@@ -32,9 +34,10 @@ def frames(
         shake: how far stabilisation moves that part, as a share of the sensor's width. It turns
             the part as well, by about half a degree for each hundredth.
         pan: sensor pixels a frame. At 0 the scene is still.
+        view: the scene, of the sensor's size and in colour.
     """
     random = np.random.default_rng([shot, 2])
-    scene = sensor.plain_scene(random).mean(axis=2, dtype=np.float32)
+    scene = (sensor.plain_scene(random) if view is None else view).mean(axis=2, dtype=np.float32)
     scene = np.hstack([scene, scene[:, ::-1]])
     phases, speeds = random.uniform(0, 2 * np.pi, 3), random.uniform(0.05, 0.2, 3)
     scale = width * sensor.size[0] / size[0]
@@ -55,6 +58,7 @@ def encoded(
     lumas: Iterable[Grey],
     *,
     bits: int = 12_000_000,
+    rate: int = RATE,
     codec: str = "libx264",
     container: str = "mp4",
     pixels: str = "yuv420p",
@@ -70,8 +74,8 @@ def encoded(
     flags = {"movflags": "use_metadata_tags"} if container in ("mp4", "mov") else {}
     with av.open(file := io.BytesIO(), "w", container, options=flags) as output:
         output.metadata["model"] = model
-        options = {"g": str(RATE)} | ({"preset": "veryfast"} if "x26" in codec else {})
-        stream = output.add_stream(codec, RATE, options)
+        options = {"g": str(rate)} | ({"preset": "veryfast"} if "x26" in codec else {})
+        stream = output.add_stream(codec, rate, options)
         assert isinstance(stream, av.VideoStream)
         stream.height, stream.width = first.shape
         stream.pix_fmt, stream.bit_rate = pixels, bits

@@ -1,7 +1,7 @@
 """The commands' answers about several files at once."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 import typer
@@ -16,9 +16,11 @@ if TYPE_CHECKING:
     from sourceprint.screening.question import Question
     from sourceprint.screening.tasks import Result_co
 
+Renamer = Callable[[str], str]  # from a path to the name that results give it
+
 
 def pool(
-    name: str, paths: list[str], method: str | None, *unwanted: object
+    name: str, paths: list[str], method: str | None, *unwanted: object, shown: Renamer = str
 ) -> "tuple[SetFinding, list[Named]]":
     """`unwanted` are the values of the options that apply only to files one by one."""
     from sourceprint import Question, Store
@@ -26,14 +28,14 @@ def pool(
 
     if any(each is not None for each in unwanted):
         raise BadInputError("--together does not go with --region, --resume or --cluster.")
-    return _asked(Question.of(TOGETHER, Store(), name, method), paths)
+    return _asked(Question.of(TOGETHER, Store(), name, method), paths, shown)
 
 
-def sort(paths: list[str]) -> "tuple[Grouping, list[Named]]":
+def sort(paths: list[str], shown: Renamer = str) -> "tuple[Grouping, list[Named]]":
     from sourceprint import Question, Store
     from sourceprint.screening.tasks import GROUP
 
-    return _asked(Question.of(GROUP, Store()), paths)
+    return _asked(Question.of(GROUP, Store()), paths, shown)
 
 
 def _listed(paths: list[str], *, videos: bool) -> "list[Named]":
@@ -48,7 +50,9 @@ def _listed(paths: list[str], *, videos: bool) -> "list[Named]":
     return named
 
 
-def _asked(question: "Question[Result_co]", paths: list[str]) -> "tuple[Result_co, list[Named]]":
+def _asked(
+    question: "Question[Result_co]", paths: list[str], shown: Renamer
+) -> "tuple[Result_co, list[Named]]":
     from sourceprint.screening.meter import Meter
 
     named = _listed(paths, videos=question.takes_video)
@@ -58,7 +62,8 @@ def _asked(question: "Question[Result_co]", paths: list[str]) -> "tuple[Result_c
         meter.show(done if total > 1 else len(named))
 
     try:
-        return question.ask(named=named, progress=report), named
+        renamed = [each._replace(name=shown(each.name)) for each in named]
+        return question.ask(named=renamed, progress=report), named
     finally:
         meter.hide()
 

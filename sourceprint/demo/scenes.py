@@ -1,16 +1,20 @@
 """The demo's photos: real scenes through simulated sensors, then edited as people edit them."""
 
 import io
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 from sklearn.datasets import load_sample_image
 
+from sourceprint.camera import filming
 from sourceprint.camera.simulation import Sensor
+from sourceprint.media import zips
 
 SIZE = (1536, 1024)
 REPORTER, COLLEAGUE = Sensor(11, SIZE), Sensor(12, SIZE)
+_FRAME = (1280, 720)
 _FIRST_SHOT = 1000  # past those of the references
 
 
@@ -29,7 +33,29 @@ def photos() -> dict[str, bytes]:
         "forwarded.jpg": _messenger(own_pavilion),
         "reposted.jpg": _messenger(borrowed_pavilion),
         "two-dahlias.jpg": _second_flower(own_dahlia, borrowed_dahlia),
+        "report.mp4": _spliced(dahlia, pavilion),
+        "leak.zip": _leak(dahlia, pavilion),
     }
+
+
+def _spliced(own: NDArray[np.uint8], borrowed: NDArray[np.uint8]) -> bytes:
+    parts = (
+        filming.frames(sensor, seconds * filming.RATE // 2, _FRAME, shot=seconds, view=view)
+        for sensor, seconds, view in ((REPORTER, 3, own), (COLLEAGUE, 1, borrowed))
+    )
+    return filming.encoded(chain(*parts), bits=6_000_000, rate=filming.RATE // 2)
+
+
+def _leak(*views: NDArray[np.uint8]) -> bytes:
+    """Each photo shows another part of a scene."""
+    unknown, passer_by = Sensor(13, SIZE), Sensor(14, SIZE)
+    photos = []
+    for shot, sensor in enumerate([*[REPORTER, unknown] * 4, passer_by]):
+        left, top = 40 * shot, 25 * (shot * 4 % 9)
+        part = Image.fromarray(views[shot // 2 % 2]).crop((left, top, left + 1200, top + 800))
+        data = sensor.photograph(np.asarray(part.resize(SIZE)), shot=2 * _FIRST_SHOT + shot)
+        photos.append((f"leak-{shot + 1}.jpg", data))
+    return zips.packed(photos)
 
 
 def _scene(name: str) -> NDArray[np.uint8]:

@@ -18,7 +18,7 @@ CREDIT = (
     "The scenes are scikit-learn’s two sample photos, by the Flickr users danielbuechele and "
     "vultilion (CC BY 2.0), enlarged, cropped and passed through simulated sensors."
 )
-EVIDENCE = "evidence-1"  # the number is the folder's format version
+EVIDENCE = "evidence-2"  # the number is the folder's format version
 
 
 class Stop(NamedTuple):
@@ -63,6 +63,18 @@ STOPS = {
         "Pasted region",
         "two-dahlias.jpg",
         "The reporter photographed one flower. The second was pasted in from another camera.",
+    ),
+    "video": Stop(
+        "Spliced video",
+        "report.mp4",
+        "The reporter filmed the first three seconds. The last one was cut in from the "
+        "colleague’s phone.",
+    ),
+    "leak": Stop(
+        "A leak",
+        "leak.zip",
+        "Nine photos arrive with no word of who took them, and all name one model. Two phones "
+        "took four each, and a third took one.",
     ),
     "label": Stop(
         "Official label",

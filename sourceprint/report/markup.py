@@ -5,15 +5,15 @@ from importlib.resources import files as package_files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from sourceprint.core.spelling import printable
-from sourceprint.report import layout, wording
+from sourceprint.core.spelling import clock, printable
+from sourceprint.report import layout, plain, wording
 from sourceprint.report.methods import LOOKS
 
 
 def _spelled_out(value: object) -> object:
     """Control characters could hide or reorder the words around a name."""
-    plain = isinstance(value, str) and not isinstance(value, Markup)
-    return printable(str(value)) if plain else value
+    is_text = isinstance(value, str) and not isinstance(value, Markup)
+    return printable(str(value)) if is_text else value
 
 
 templates = Environment(
@@ -25,6 +25,7 @@ templates = Environment(
     lstrip_blocks=True,
 )
 templates.filters.update(
+    clock=clock,
     percent=wording.percent,
     number=wording.number,
     score=wording.score,
@@ -32,7 +33,7 @@ templates.filters.update(
     counted=wording.count,
     evidence=wording.evidence,
 )
-templates.globals.update(LOOKS=LOOKS, wording=wording, layout=layout)
+templates.globals.update(LOOKS=LOOKS, wording=wording, layout=layout, plain=plain)
 
 
 def part(name: str, *arguments: object, **options: object) -> str:

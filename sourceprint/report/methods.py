@@ -31,6 +31,8 @@ class Look:
         score: what a patch's score is.
         tally: a photo's caption, with a place for the count of each reading.
         tally_note: follows it whatever the verdict.
+        shows, cannot_show: what any of its answers does and does not establish.
+        is_counted: whether the project has counted its errors on real devices.
     """
 
     subject: str
@@ -40,6 +42,9 @@ class Look:
     score: str
     account: str
     limits: tuple[str, ...]
+    shows: str
+    cannot_show: str
+    is_counted: bool = False
     tally: str = ""
     tally_note: str = ""
 
@@ -67,6 +72,13 @@ LOOKS = {
     "fingerprint": Look(
         subject=METHODS["fingerprint"].subject,
         title="Sensor fingerprint",
+        shows="Whether a picture carries the faint pattern of one camera’s sensor. A match says "
+        "that it does. A mismatch says that an unedited file lacks it. An inconclusive answer is "
+        "no evidence either way.",
+        cannot_show="When, where or by whom a picture was taken, or that its scene and caption "
+        "are true. A photo of a screen matches the camera that was pointed at it, and an expert "
+        "can forge or remove the pattern.",
+        is_counted=True,
         steps=(5, 10),
         readings=("Fingerprint present", "Absent where it should show", "Cannot tell"),
         tally="Cells: {present} present, {absent} absent, {unclear} too dark, bright, busy or "
@@ -98,6 +110,9 @@ LOOKS = {
     "vgg16": Look(
         subject=METHODS["vgg16"].subject,
         title="VGG16 network",
+        shows="Whether a few patches of a photo look processed as the references were.",
+        cannot_show="Which of two cameras of one model took it, unless they were told apart in "
+        "training; nor when, where or by whom.",
         steps=(2, 3),
         readings=("Like the references", "Like the other cameras", "Cannot tell"),
         tally="Patches: {present} like the references, {absent} like the other cameras, "
@@ -124,6 +139,9 @@ LOOKS = {
     "psinet": Look(
         subject=METHODS["psinet"].subject,
         title="PSINet",
+        shows="Whether a code’s ink and edges are like those of a known printer’s codes.",
+        cannot_show="Who printed it or why, whether its text is true, or which of two printers of "
+        "one model it was, unless they were told apart in training.",
         steps=(0.7, 0.9),
         readings=("Votes for it", "Votes for another printer", "Cannot tell"),
         score="probability",

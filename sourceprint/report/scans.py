@@ -34,7 +34,9 @@ def of_scan(file: str, data: bytes, findings: Sequence[PrinterFinding]) -> Case:
         for each in findings
         for reason in each.reasons
     ]
-    return Case(file, exhibits, notes=notes, stamp=findings[0], sheets=sheets)
+    return Case(
+        file, exhibits, notes=notes, stamp=findings[0], sheets=sheets, sha256=findings[0].sha256
+    )
 
 
 def _exhibit(number: int, code: CodeFinding, page: Page, finding: PrinterFinding) -> Exhibit:

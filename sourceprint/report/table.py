@@ -32,7 +32,10 @@ def entries(cases: Iterable[Case]) -> Iterator[tuple[Case, Exhibit | None]]:
 
 def rows(cases: Iterable[Case]) -> list[Row]:
     """Every row with the same columns, in the same order."""
-    found = [_row(case, exhibit) for case, exhibit in entries(cases)]
+    return _aligned([_row(case, exhibit) for case, exhibit in entries(cases)])
+
+
+def _aligned(found: Sequence[Row]) -> list[Row]:
     columns = dict.fromkeys(name for row in sorted(found, key=len, reverse=True) for name in row)
     return [{name: _printable(row.get(name)) for name in columns} for row in found]
 
@@ -59,7 +62,10 @@ def comparisons(cases: Iterable[Case]) -> str | None:
 
 def _row(case: Case, exhibit: Exhibit | None) -> Row:
     row: Row = {"File": case.file}
-    if exhibit is None:
+    if exhibit is None and case.inspection:
+        heading = wording.of_inspection(case.inspection)
+        row |= {"Verdict": heading.verdict, "Finding": heading.summary, **case.inspection.facts}
+    elif exhibit is None:
         verdict = "Not checked" if case.error else "Nothing to check"
         row |= {"Verdict": verdict, "Finding": case.error or " ".join(case.notes)}
     else:
@@ -67,8 +73,8 @@ def _row(case: Case, exhibit: Exhibit | None) -> Row:
         row |= {"Statement": exhibit.reasons[0], **exhibit.columns, **_scores(exhibit)}
     if source := (exhibit or case).stamp:
         row |= {"Model": source.model, "Method": source.method, "Version": source.version}
-        row |= {"Simulated": "yes" if source.simulated else "no", "SHA-256": source.sha256}
-    return row
+        row |= {"Simulated": "yes" if source.simulated else "no"}
+    return row | {"SHA-256": case.sha256}
 
 
 def _scores(exhibit: Exhibit) -> Row:
@@ -88,5 +94,10 @@ def _printable(value: object) -> object:
     return printable(value) if isinstance(value, str) else value
 
 
-def as_csv(cases: Sequence[Case]) -> bytes:
-    return csv_of(rows(cases))
+def as_csv(cases: Sequence[Case], lines: Sequence[Row] = ()) -> bytes:
+    """With an answer's `lines`, a file has a row only where it has a result of its own."""
+    own = cases if not lines or any(each.exhibits for each in cases) else ()
+    found = [
+        row for case in own for row in [_row(case, e) for e in case.answers] or [_row(case, None)]
+    ]
+    return csv_of(_aligned([*lines, *found]))

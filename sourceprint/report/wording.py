@@ -9,6 +9,7 @@ from sourceprint.camera.enroll.selection import LEFT_OUT
 from sourceprint.core import findings
 from sourceprint.core.calibration import Rate
 from sourceprint.core.findings import Basis, Candidate, Claim, Comparison, Finding, Identification
+from sourceprint.core.inspections import Inspection
 from sourceprint.core.models import Card
 from sourceprint.printer import results as printer
 from sourceprint.report.methods import LOOKS
@@ -32,6 +33,7 @@ class Heading(NamedTuple):
 
 _SAME_SENSOR = "This identifies the camera. It does not vouch for the scene or for any caption."
 _NO_EVIDENCE = "This is no evidence for the photo, and none against it."
+_NO_EVIDENCE_ON_A_CLIP = "This is no evidence for the clip, and none against it."
 _NOT_A_FAKE = "It does not mean that the photo is fake, or say who took it."
 
 _NOT_THROUGHOUT = (
@@ -173,6 +175,10 @@ _CLAIMS = {
 
 
 def of_finding(finding: Finding) -> Heading:
+    if finding.timeline and finding.verdict == "match":
+        return _of_clip(finding)
+    if finding.timeline and finding.basis == "too_degraded":
+        return Heading("Inconclusive", "No fingerprint found", "neutral", _NO_EVIDENCE_ON_A_CLIP)
     if finding.foreign_regions:
         return _FOREIGN
     if finding.verdict == "match" and (finding.panels or finding.region):
@@ -184,6 +190,31 @@ def of_finding(finding: Finding) -> Heading:
         summary += ", as from this phone or another of its model" * (finding.scope == "model")
         return Heading("Match", summary, "caution", _NOT_THROUGHOUT)
     return _MODEL_ONLY if finding.scope == "model" else BASES[finding.basis]
+
+
+def _of_clip(finding: Finding) -> Heading:
+    if any(each.reading == "absent" for each in finding.timeline):
+        caveat = "The match does not cover what is marked. Watch that part before you rely on it."
+        return Heading("Partial match", "A stretch lacks the fingerprint", "caution", caveat)
+    if finding.coverage < findings.LOW_COVERAGE:
+        caveat = "It could not be confirmed in every stretch, which would hide an insert."
+        return Heading("Match", f"{finding.coverage:.0%} of it is vouched for", "caution", caveat)
+    return _MODEL_ONLY if finding.scope == "model" else BASES[finding.basis]
+
+
+def of_inspection(result: Inspection) -> Heading:
+    found, caveat = result.credentials, "This is the file’s own account, and no proof of a camera."
+    if found.state == "broken":
+        return Heading("Broken credentials", "They do not fit the file", "caution", caveat)
+    if found.made_by_ai:
+        return Heading("Declares AI", "In its Content Credentials", "caution", caveat)
+    if found.state == "intact":
+        signer = "on your trust list" if found.signer_known else "unknown"
+        return Heading("Intact credentials", f"The signer is {signer}", "info", caveat)
+    summary = "No sign of editing" if not result.signs_of_editing else "May not be an original"
+    return Heading(
+        "No credentials", "A video" if result.format == "video" else summary, "info", caveat
+    )
 
 
 def of_comparison(result: Comparison) -> Heading:
@@ -231,6 +262,8 @@ def heatmap_caption(finding: Finding) -> str:
     readings: Counter[str] = Counter(patch.reading for patch in finding.patches)
     look = LOOKS[finding.method]
     tally = look.tally.format_map(readings)
+    if finding.timeline:
+        return f"{tally} The cells lie on the sensor, and gather every frame that was read."
     if look.tally_note:
         return f"{tally} {look.tally_note}"
     if finding.verdict == "inconclusive":

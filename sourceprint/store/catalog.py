@@ -1,5 +1,6 @@
 """Finding and loading the store's models."""
 
+import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -79,6 +80,11 @@ class Catalog:
     def digest(self, entry: Entry, version: int | None = None) -> str:
         """What to remember a version by. After a restore, its name and number may be another's."""
         return archive.digest(self._path(entry, version))
+
+    def sha256(self, entry: Entry, version: int | None = None) -> str:
+        """Of the archive's file, as `export` writes it."""
+        with self._path(entry, version).open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
 
     def card(self, entry: Entry, version: int | None = None) -> Card:
         """The card of a version, by default the active one."""

@@ -1,7 +1,19 @@
 """How often the fingerprint was wrong on real photos, as `docs/camera-figures.md` counts it."""
 
+from sourceprint.core.calibration import Rate
+
 DEVICES = 44
-OTHERS = 20_000  # checks of a photo against a camera that did not take it
-FALSE_MATCHES = 0
-GENUINE = 200  # checks of an original against the camera that took it
-FALSE_ACCUSATIONS = 0
+FALSE_MATCHES = Rate.of(0, 23_652)  # in checks of a photo against a camera that did not take it
+FALSE_ACCUSATIONS = Rate.of(0, 200)  # in checks of an original against the camera that took it
+
+
+def _told(rate: Rate, photos: str, verdict: str) -> str:
+    return (
+        f"In our tests, on up to {DEVICES} real devices, {rate.count:,} of {rate.trials:,} checks "
+        f"of {photos} gave {verdict}; on those devices the true rate could be up to 1 in "
+        f"{float(f'{1 / rate.high:.2g}'):,.0f}."
+    )
+
+
+ON_MATCHES = _told(FALSE_MATCHES, "other cameras’ photos", "a match")
+ON_MISMATCHES = _told(FALSE_ACCUSATIONS, "genuine originals", "a mismatch")

@@ -9,7 +9,7 @@ from sourceprint.camera.decide.examination import Examination
 from sourceprint.camera.explain import counted_errors
 from sourceprint.camera.fingerprint.hits import Hit
 from sourceprint.camera.residual.denoising import LATEST
-from sourceprint.core.calibration import Rate, Roc
+from sourceprint.core.calibration import Roc
 from sourceprint.core.findings import LOW_COVERAGE, Panel, decimals
 from sourceprint.core.models import Card
 from sourceprint.media.orientation import MIRRORS
@@ -113,41 +113,19 @@ def reasons(
             f"“{profile.model}”. Metadata is easily changed, and did not decide this."
         )
     if basis == "fingerprint_found":
-        lines.append(
-            _our_count(
-                counted_errors.FALSE_MATCHES,
-                counted_errors.OTHERS,
-                "other cameras’ photos",
-                "a match",
-            )
-        )
+        lines.append(counted_errors.ON_MATCHES)
         lines += (
             counted(roc, attempt.score, high=True, cameras=profile.tried_against),
             SAME_SENSOR_ONLY,
         )
     elif basis in ("fingerprint_absent", "other_model"):
-        lines.append(
-            _our_count(
-                counted_errors.FALSE_ACCUSATIONS,
-                counted_errors.GENUINE,
-                "genuine photos",
-                "a mismatch",
-            )
-        )
+        lines.append(counted_errors.ON_MISMATCHES)
     if basis in ("fingerprint_absent", "other_model", "should_have_shown"):
         lines.append(counted(roc, attempt.score, high=False))
     elif roc is None and basis != "fingerprint_found":
         lines.append(counted(None, attempt.score, high=False))
     lines += [] if examination.camera.is_measured else [_UNMEASURED]
     return *lines, *([] if profile.residual == LATEST else [_ENROLL_AGAIN])
-
-
-def _our_count(wrong: int, trials: int, photos: str, verdict: str) -> str:
-    return (
-        f"In our tests on {counted_errors.DEVICES} real devices, {wrong:,} of {trials:,} checks of "
-        f"{photos} gave {verdict}; on those devices the true rate could be up to 1 in "
-        f"{round(1 / Rate.of(wrong, trials).high, -1):,.0f}."
-    )
 
 
 def maker(attempt: Attempt, card: Card) -> tuple[str, str]:

@@ -1,7 +1,7 @@
 """Joining photos whose patterns agree: first those of one size, and then across sizes."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ from sourceprint.media.sizes import Size
 
 _MARGIN = 1.2  # times what a repeating pattern is seen to add, which is taken off
 _LAGS = 2
+_ON_TRIAL = 2.5  # the score at which a join is tried
 _REPEATING = "It carries a repeating pattern, which other units have too, and too little else."
 _FILTERED = f"It agrees with others as if {wording.PROCESSING}"
 
@@ -78,9 +79,35 @@ class Linker:
         return Clusters(range(len(photos)), sums * apart, variances * apart, alike)
 
     def _joined(self, photos: Sequence[Photo], clusters: Clusters) -> list[Group]:
+        """A faint camera has no sure pair, so one model's photos are also joined on trial."""
         while clusters.join_best(self._needed):
             pass
-        return [_group(photos, clusters, members) for members in clusters.members]
+        parts = [frozenset(each) for each in clusters.members]
+        models = np.array([each.meta.model for each in photos])
+
+        def alike() -> Flags:
+            names = models[[each[0] for each in clusters.members]]
+            return np.asarray(names[:, None] == names)
+
+        while clusters.join_best(_ON_TRIAL, alike()):
+            parts += set(map(frozenset, clusters.members)).difference(parts)
+        firm = (e for members in clusters.members for e in self._firm(members, parts, clusters))
+        return [_group(photos, clusters, members) for members in firm]
+
+    def _firm(
+        self, members: list[int], parts: list[frozenset[int]], clusters: Clusters
+    ) -> Iterator[list[int]]:
+        """Cut a group, again and again, wherever a part that it was built from holds too weakly."""
+        waiting = [frozenset(members)]
+        while waiting:
+            whole = waiting.pop()
+            cuts = {whole & each for each in parts} - {whole, frozenset()}
+            scores = {cut: _between(clusters, sorted(cut), sorted(whole - cut)) for cut in cuts}
+            weakest = min(scores, key=scores.__getitem__, default=None)
+            if weakest is None or scores[weakest] > self._needed:
+                yield sorted(whole)
+            else:
+                waiting += [weakest, whole - weakest]
 
     def _of_one_size(self, photos: list[Photo]) -> list[Group]:
         if len(photos) == 1:
@@ -193,11 +220,16 @@ def _sums(patterns: Sequence[Noise], shift: int | None = None) -> tuple[Matrix, 
     return pair_sums(items, patterns[0].size, run)
 
 
+def _between(clusters: Clusters, first: list[int], second: list[int]) -> float:
+    """Photos of one sensor are correlated, which widens the spread of their sum."""
+    sums, variances, _ = clusters.pairs(first, second)
+    widening = [1 + max(clusters.pairs(e, e)[2].sum(), 0) / len(e) for e in (first, second)]
+    return float(sums.sum() / np.sqrt(max(variances.sum(), 1) * np.prod(widening)))
+
+
 def _group(photos: Sequence[Photo], clusters: Clusters, members: list[int]) -> Group:
-    sums, variances, alike = clusters.pairs(members, members)
-    widening = 1 + max(alike.sum() - 2 * alike.sum(axis=1).mean(), 0) / max(len(members) - 1, 1)
-    scores = sums.sum(axis=1) / np.sqrt(np.maximum(variances.sum(axis=1), 1) * widening)
-    return [
-        Link(photos[each], bool(clusters.flipped[each]), float(score))
-        for each, score in zip(members, scores, strict=True)
-    ]
+    def score(member: int) -> float:
+        rest = [each for each in members if each != member]
+        return _between(clusters, [member], rest) if rest else 0
+
+    return [Link(photos[each], bool(clusters.flipped[each]), score(each)) for each in members]

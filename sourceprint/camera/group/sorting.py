@@ -23,7 +23,7 @@ from sourceprint.media.pictures import Picture
 
 MOST_FILES = 1000
 
-_ALL_PIXELS = 1_500_000_000  # that are held of all the photos, at a byte each
+_ALL_PIXELS = 2_000_000_000  # that are held of all the photos, at a byte each
 _MOST_PIXELS = 16_000_000  # of one
 _ALONE = (
     "No other file could be linked to it. That does not show another camera: one photo often "
@@ -120,7 +120,7 @@ def _members(
             group=number,
             reasons=(
                 f"The {len(links)} photos of group {number} were taken by {one}.",
-                f"This one scores {score:.1f} against the rest. Each join needed {needed:.1f}, "
+                f"This one scores {score:.1f} against the rest. Each link needed {needed:.1f}, "
                 "between two photos or two sets of them.",
                 *lines,
             ),

@@ -38,7 +38,8 @@ def _with_margin(search: Search, chance: float) -> Iterator[Hit]:
     for each in search.upright(probe):
         spare = np.subtract(turned(search.sensor, each), probe.size)
         if max(abs(spare)) < _MARGIN * max(probe.size):
-            geometry = Geometry(search.sensor, each, *(spare // 2).tolist(), *probe.size)
+            left, top = (spare // 2).tolist()
+            geometry = Geometry(search.sensor, each, left, top, *probe.size)
             yield (hit := search.measure(probe, geometry, chance / 4))
             yield from filter(None, [hit.echoed(chance / 4)])
 

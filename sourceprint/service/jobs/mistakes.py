@@ -12,14 +12,16 @@ from sourceprint.service.jobs.uploads import Upload, is_picture, listing
 
 def check_camera(photos: Sequence[Upload], others: Sequence[Upload], method: str) -> None:
     references, foreign = METHODS[method].fewest
-    _require(photos, references, "reference photos")
+    _require(
+        photos, references, "reference photo" + "s" * (references > 1), METHODS[method].takes_video
+    )
     _require(others, foreign, "photos from other cameras, under “More options”")
 
 
-def _require(uploads: Sequence[Upload], fewest: int, what: str) -> None:
+def _require(uploads: Sequence[Upload], fewest: int, what: str, videos: bool = False) -> None:
     paths = listing(uploads)
     uncounted = any(path[-1].lower().endswith(".zip") for path in paths)  # a zip within a zip
-    if (found := sum(map(is_picture, paths))) < fewest and not uncounted:
+    if (found := sum(is_picture(each, videos=videos) for each in paths)) < fewest and not uncounted:
         given = f"The upload has {count(found, 'photo')}" if uploads else "There are no files"
         raise BadInputError(f"{given}: this method needs at least {fewest} {what}.")
 

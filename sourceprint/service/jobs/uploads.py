@@ -48,9 +48,9 @@ def listing(uploads: Iterable[Upload]) -> list[Steps]:
     return paths
 
 
-def is_picture(path: Steps) -> bool:
+def is_picture(path: Steps, *, videos: bool = False) -> bool:
     """Whether training would try it."""
-    return not files.clutter(path[-1])
+    return files.clutter(path[-1]) in ((None, files.VIDEO) if videos else (None,))
 
 
 def _visit(uploads: Iterable[Upload], use: Callable[[Steps, IO[bytes]], None]) -> None:

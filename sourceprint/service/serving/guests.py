@@ -5,6 +5,7 @@ from typing import Any
 
 from sourceprint.core.findings import Finding, Identification
 from sourceprint.core.models import Card, Source
+from sourceprint.core.sets import SetFinding
 from sourceprint.report.wording import left_out
 from sourceprint.screening.tasks import Task
 from sourceprint.service.serving.client import Client, Result
@@ -44,6 +45,8 @@ class GuestClient(Client):
 def _told(result: Result) -> Result:
     if isinstance(result, Finding):
         return result.model_copy(update={"reasons": _reasons(result.reasons, result)})
+    if isinstance(result, SetFinding):
+        return result.model_copy(update={"files": tuple(map(_told, result.files))})
     if isinstance(result, Identification) and (finding := result.finding):
         reasons = _reasons(result.reasons, finding)
         return result.model_copy(update={"finding": _told(finding), "reasons": reasons})
