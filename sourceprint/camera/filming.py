@@ -77,8 +77,8 @@ def encoded(
         options = {"g": str(rate)} | ({"preset": "veryfast"} if "x26" in codec else {})
         stream = output.add_stream(codec, rate, options)
         assert isinstance(stream, av.VideoStream)
-        stream.height, stream.width = first.shape
-        stream.pix_fmt, stream.bit_rate = pixels, bits
+        stream.cctx.height, stream.cctx.width = first.shape
+        stream.cctx.pix_fmt, stream.cctx.bit_rate = pixels, bits
         stream.set_display_rotation(turn)
         for luma in chain([first], lumas):
             output.mux(stream.encode(av.VideoFrame.from_ndarray(luma, "gray")))

@@ -75,7 +75,7 @@ def _described(store: dict[str, Any]) -> Credentials:
     signature = store["manifests"].get(active, {}).get("signature_info", {})
     names = dict.fromkeys(filter(None, map(signature.get, ("issuer", "common_name"))))
     actions = list(_actions(store["manifests"], active))
-    intact = not faults and "claimSignature.validated" in passed
+    intact = not faults and "assertion.hashedURI.match" in passed
     found = Credentials(
         state="intact" if intact else "broken",
         reasons=(),

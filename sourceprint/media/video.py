@@ -1,7 +1,6 @@
 """Reading chosen frames of a video. PyAV is imported when a file needs it."""
 
 import io
-import math
 import re
 from bisect import bisect_right
 from collections.abc import Generator, Iterable, Iterator
@@ -72,7 +71,7 @@ class Clip(Picture):
         self.data = self.encoded = data
         with self._reading() as (container, stream):
             self.stated = {name.lower(): text for name, text in container.metadata.items()}
-            self.codec: str = stream.codec_context.codec.canonical_name
+            self.codec: str = stream.cctx.codec.canonical_name
             self._tick = float(stream.time_base)
             shown, self._keys = _index(container.demux(stream))
             self._first, last = shown[0].tick, shown[-1].tick
@@ -137,7 +136,7 @@ class Clip(Picture):
 
     def _frames(self, ticks: Iterable[int]) -> Generator["VideoFrame", None, None]:
         with self._reading() as (container, stream):
-            stream.thread_type = "AUTO"
+            stream.cctx.thread_type = "AUTO"
             frames, frame = container.decode(stream), None
             for wanted in ticks:
                 key = self._keys[max(bisect_right(self._keys, wanted) - 1, 0)]
@@ -164,11 +163,11 @@ class Clip(Picture):
                 if not (stream := container.streams.best("video")):
                     raise BadInputError("The file holds sound or data, and no video.")
                 assert isinstance(stream, av.VideoStream)
-                if math.prod((stream.width, stream.height)) > MAX_FRAME_PIXELS:
+                if stream.cctx.width * stream.cctx.height > MAX_FRAME_PIXELS:
                     raise TooLargeError(
                         "The video’s frames are larger than the limit, which is 8K."
                     )
-                stream.codec_context.options = dict(limits)
+                stream.cctx.options = dict(limits)
                 yield container, stream
         except (av.FFmpegError, AttributeError, TypeError) as error:  # or it lacks codec or times
             raise BadInputError(_DAMAGED) from error

@@ -15,6 +15,7 @@ HEADINGS = {
     "shared": "Match Fingerprint found",
     "suspect": "Inconclusive Fingerprint expected, but not found",
     "pasted": "Partial match A region lacks the fingerprint",
+    "video": "Partial match A stretch lacks the fingerprint",
     "swap": "Match Fingerprint found",
     "label": "Match Printed like the claimed printer",
     "forged": "Mismatch Not printed like the claimed printer",
@@ -33,17 +34,23 @@ def noting_browser(folder):
 
 
 def test_the_tour_and_then_a_room(home, visitor, tmp_path):
-    assert HEADINGS.keys() == tour.STOPS.keys()
+    assert {*HEADINGS, "leak"} == tour.STOPS.keys()
     variables, opened = noting_browser(tmp_path)
     with serving(home, command="demo", browser=True, variables=variables) as server:
         assert server.link.partition("=")[2] not in opened()  # where `ps` would show it
         visit = visitor(server, person="the presenter")
         visit.page.goto(opened())
         expect(visit.badge).to_have_text("Match")
+        visit.tick("A leak")
+        expect(visit.verdict).to_contain_text("2 groups, and 1 file in none")
+        visit.sees(f": {tour.REPORTER}")
         for name, heading in HEADINGS.items():
             visit.tick(tour.STOPS[name].title)
             expect(visit.verdict).to_contain_text(tour.STOPS[name].file)
             expect(visit.verdict).to_contain_text(f"{heading} Simulated")
+            if name == "video":
+                visit.choose("Show the heatmap of", "0:03.5 to 0:04: absent")
+                visit.sees("with the cells of its stretch")
             if name == "swap":
                 expect(visit.verdict).to_contain_text("version 2")
                 visit.press("Swap to version 1")

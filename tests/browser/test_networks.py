@@ -32,3 +32,5 @@ def test_train_a_network_and_see_it_beside_the_fingerprint(server, visitor, tmp_
     expect(visit.badge).to_have_text("Match")
     visit.sees("Inconclusive: Like this camera’s model.")
     expect(visit.page.locator(".js-plotly-plot")).to_have_count(4)
+    assert b"For comparison: the VGG16 network" in visit.download("Download the report")
+    assert b",vgg16," in visit.download("Download as CSV")

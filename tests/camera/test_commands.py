@@ -49,8 +49,10 @@ def test_an_unknown_camera_gets_one_sentence(newsroom):
 
 
 def test_a_failed_enrollment_publishes_nothing(home, tmp_path, own):
-    done = sourceprint("camera", "enroll", "Ana", folder_of(tmp_path / "few", own[:3]), status=1)
-    assert "at least 5" in done.stderr
+    done = sourceprint(
+        "camera", "enroll", "Ana", folder_of(tmp_path / "cut", [own[0][:9000]]), status=1
+    )
+    assert "needs a usable reference" in done.stderr
     assert not list(home.rglob("*.mar"))
 
 

@@ -21,10 +21,14 @@ def remark_on(camera, name):
     return remark
 
 
-def test_five_references_suffice_and_four_do_not(enrolled, own, genuine):
-    assert verify(enrolled(own[:5]), Picture(genuine)).verdict == "match"
-    with pytest.raises(BadInputError, match=r"at least 5 .* has 4"):
-        enrolled(own[:4])
+@pytest.mark.parametrize("count", [1, 2, 4])
+def test_a_few_references_match_and_never_accuse(enrolled, own, unit, genuine, borrowed, count):
+    few = enrolled(own[:count])
+    other_make = unit(3, (900, 600), make="Else", model="Another", focal_length=9)
+    found = [verify(few, Picture(e)) for e in (genuine, borrowed, other_make.photograph(shot=9))]
+    assert [each.verdict for each in found] == ["match", "inconclusive", "inconclusive"]
+    assert all("rates were not measured" in each.reasons[-1] for each in found)
+    assert verify(few, Picture(saved(opened(own[0])))).basis == "is_reference"
 
 
 @pytest.mark.parametrize("count", [1, 3])
@@ -60,7 +64,7 @@ def test_an_untidy_folder_gives_the_clean_result_and_a_line_a_file(tmp_path, own
         "edit.jpg": (as_camera_saves(image, own[2], {ExifTags.Base.Software: "GIMP"}), "GIMP"),
         "cut.jpg": (own[4][:9000], "cut off"),
         "empty.jpg": (b"", "empty"),
-        "clip.MOV": (b"x", "video"),
+        "clip.AVI": (b"x", "video"),
         ".DS_Store": (b"x", "system file"),
     }
     for name, (data, _) in extras.items():

@@ -43,7 +43,7 @@ def test_a_zip_is_searched_as_a_folder(tmp_path):
         for each in files.find([tmp_path])
     }
     assert found == {
-        "tip.ZIP/a.mov": "a video or sound file",
+        "tip.ZIP/a.mov": "a video",
         "tip.ZIP/b/1.jpg": b"one",
         "tip.ZIP/b/1 (2).jpg": b"two",
         "tip.ZIP/up.jpg": b"up",

@@ -17,6 +17,8 @@ from sourceprint.store import Store
         ("verify", "No camera is enrolled yet"),
         ("identify", "No camera is enrolled yet"),
         ("compare", "Upload two photos"),
+        ("group", "Upload the photos of a leak"),
+        ("inspect", "Upload one file or many"),
         ("printer", "No printer set is trained yet"),
         ("models", "There are no models yet"),
         ("train", "Shooting tips"),

@@ -5,10 +5,19 @@ from pages import press, words
 from report import made_up
 from servers import publish
 
+from sourceprint import inspect
 from sourceprint.core.findings import Candidate, Identification
+from sourceprint.screening.tasks import INSPECT
 from sourceprint.service.jobs import Jobs, Upload
 from sourceprint.service.serving.client import Client
 from sourceprint.store import Publication, Store
+
+
+def answer_with(monkeypatch, answer):
+    def ask(_, task, data, **__):
+        return inspect(data) if task is INSPECT else answer()
+
+    monkeypatch.setattr(Client, "ask", ask)
 
 
 def upload(app, *names):
@@ -39,12 +48,12 @@ def test_a_swap_during_a_batch_is_told_by_version(visit, home, references, monke
     store = Store(home)
     entry = store.activate(publish(home, "desk", references(1), references(1)), 1)
 
-    def verify(*_, **__):
+    def verify():
         finding = made_up.case(version=store.named("desk").active).stamp
         store.activate(entry, 2)
         return finding
 
-    monkeypatch.setattr(Client, "ask", verify)
+    answer_with(monkeypatch, verify)
     app = upload(visit("verify"), "a.jpg", "b.jpg", "c.jpg")
     assert "Version 2 is now in use, and version 1 checked 1 of these files." in words(app)
     assert list(app.dataframe[0].value["Version"]) == [1, 2, 2]
@@ -65,7 +74,7 @@ def identified(visit, home, references, monkeypatch):
         answer = Identification(
             camera=None, reasons=("The sentence.",), candidates=candidates, finding=None, sha256=""
         )
-        monkeypatch.setattr(Client, "ask", lambda *_: answer)
+        answer_with(monkeypatch, lambda: answer)
         return upload(visit("identify"), "a.jpg")
 
     return search

@@ -10,7 +10,10 @@ from hypothesis import strategies as st
 from photos import saved
 from PIL import ExifTags, Image
 
+from sourceprint.camera import filming
 from sourceprint.core.errors import BadInputError
+from sourceprint.media import video
+from sourceprint.media.inspection import inspect
 from sourceprint.media.metadata import Metadata
 from sourceprint.media.pages import pages
 from sourceprint.media.pictures import Picture
@@ -38,6 +41,8 @@ FILES = {
     "ppm": saved(IMAGE, "PPM"),
     "jpeg xl": pylibjxl.encode(np.array(IMAGE), exif=BLOCK[6:]),
     "jpeg in jpeg xl": pylibjxl.jpeg_to_jxl(saved(IMAGE, exif=BLOCK)),
+    "mp4": filming.encoded([np.asarray(IMAGE.convert("L"))] * 3),
+    "mkv": filming.encoded([np.asarray(IMAGE.convert("L"))] * 3, container="matroska"),
     "livp": zipped({"a.jpg": saved(IMAGE), "a.mov": b"video"}),
     "jpeg 2000": saved(IMAGE, "JPEG2000"),
 }
@@ -58,8 +63,14 @@ def read_as_a_scan(data):
         assert page.pixels.dtype == np.uint8 and page.pixels.ndim == 2 and page.pixels.size
 
 
+def read_as_a_file(data):
+    found = video.opened(data)
+    inspect(found, private=True).model_dump_json()
+    assert max(found.preview(8).size) <= 8
+
+
 def read_both_ways(data):
-    for read in (read_as_a_photo, read_as_a_scan):
+    for read in (read_as_a_photo, read_as_a_scan, read_as_a_file):
         with suppress(BadInputError):
             read(data)
 

@@ -6,6 +6,7 @@ from commands import disk_full_at, in_shell, sourceprint
 from servers import publish
 
 from sourceprint.camera.simulation import Sensor
+from sourceprint.store import Store
 
 
 @pytest.fixture
@@ -20,20 +21,48 @@ def folder(tmp_path, home, references):
 def test_a_batch_gives_a_report_and_a_table_that_list_every_file(folder, tmp_path):
     (folder / "twin.JPG").write_bytes(Sensor(2).photograph(shot=101))
     (folder / "empty.jpg").touch()
-    (folder / "clip.mp4").write_bytes(b"video")
+    (folder / "clip.avi").write_bytes(b"video")
     out, table = tmp_path / "report.html", tmp_path / "table.csv"
-    done = sourceprint("report", "camera", "desk", folder, "--out", out, "--csv", table, status=1)
-    assert "clip.mp4: a video" in done.stderr
+    custody = "--case", "27/14", "--examiner", "The picture desk", "--source", "A tip"
+    (folder / "junk.jpg").write_bytes(b"junk")
+    done = sourceprint(
+        "report", "camera", "desk", folder, "--out", out, "--csv", table, *custody, status=1
+    )
+    assert "clip.avi: sound, or a video" in done.stderr
     rows = csv.DictReader(table.read_text(encoding="utf-8-sig").splitlines())
     assert {row["File"]: row["Verdict"] for row in rows} == {
         "photos/empty.jpg": "Not checked",
+        "photos/junk.jpg": "Not checked",
         "photos/own.jpg": "Match",
         "photos/twin.JPG": "Mismatch",
     }
     report = out.read_text(encoding="utf-8")
-    assert hashlib.sha256((folder / "own.jpg").read_bytes()).hexdigest() in report
+    archive = Store().export(Store().named("desk"))[1]
+    for data in ((folder / "own.jpg").read_bytes(), b"junk", archive):
+        assert hashlib.sha256(data).hexdigest() in report
+    assert all(each in report for each in custody[1::2])
+    assert "sourceprint camera verify --method=fingerprint desk photos<" in report
     assert "The file is empty." in report
     assert "a source’s name" not in report
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["compare", "own.jpg", "more.jpg"], "One camera took both photos"),
+        (["identify", "twin.jpg"], "Every camera searched is ruled out"),
+        (["group", "."], "1 group, and 1 file in none"),
+        (["inspect", "own.jpg"], "The file has no Content Credentials"),
+        (["camera", "desk", ".", "--together"], "Two or more of these photos"),
+    ],
+)
+def test_every_question_has_a_report(folder, monkeypatch, arguments, said):
+    (folder / "more.jpg").write_bytes(Sensor(1).photograph(shot=102))
+    (folder / "twin.jpg").write_bytes(Sensor(2).photograph(shot=101))
+    monkeypatch.chdir(folder)
+    sourceprint("report", *arguments, "-o", "../out.html", "--csv", "../out.csv")
+    assert said in (folder.parent / "out.html").read_text(encoding="utf-8")
+    assert ".jpg" in (folder.parent / "out.csv").read_text(encoding="utf-8-sig")
 
 
 def test_it_never_writes_over_an_input_nor_over_another_file_unasked(folder):

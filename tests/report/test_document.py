@@ -59,6 +59,14 @@ def test_it_holds_all_that_a_lawyer_needs_and_fetches_nothing():
     assert all(address.startswith(("data:", "#")) for address in report.addresses)
 
 
+def test_its_first_part_is_plain_and_explains_a_surprising_score():
+    plain, _, technical = Report([made_up.case(score=400.0)]).text.partition("Technical part")
+    assert not re.search("TPR|FPR|ROC", plain)
+    assert plain.index("How often the method has been wrong") < plain.index("Why")
+    assert "far above the 50.0 that was expected" in plain
+    assert "False positive rate (FPR)" in technical
+
+
 def test_position_and_serial_number_appear_only_when_asked_for():
     plain, full = Report([made_up.case()]), Report([made_up.case()], private=True)
     for secret in ("SN-4815162342", "48.50000° N, 2.25000° W"):

@@ -1,0 +1,86 @@
+"""Pooling a set's evidence, and sorting a folder by camera."""
+
+import numpy as np
+import pytest
+from commands import results
+from photos import folder_of, opened, resized, saved
+from PIL import Image
+
+from sourceprint.camera.group.sorting import group
+from sourceprint.camera.together import together
+from sourceprint.media.files import Named
+from sourceprint.store import Store
+
+
+def named(photos):
+    return [Named(f"{n:02}.jpg", lambda data=data: data) for n, data in enumerate(photos)]
+
+
+def faint(data, turn=0):
+    return saved(resized(opened(data), 300).rotate(turn, expand=True), quality=70)
+
+
+@pytest.fixture(scope="module")
+def copies(unit):
+    return lambda seed, count: [
+        faint(unit(seed).photograph(shot=50 + n), -90 * (n % 2)) for n in range(count)
+    ]
+
+
+def test_copies_too_faint_alone_match_together(camera, copies):
+    found = together(camera, named([*copies(1, 12), b"junk"]))
+    assert found.verdict == "match" and "does not prove it of each one" in found.reasons[0]
+    assert {each.verdict for each in found.files[:12]} == {"inconclusive"}
+    assert "12.jpg" in found.reasons[-1] and found.files[12].error
+
+
+def test_no_one_file_carries_a_set(camera, copies, genuine, borrowed, own):
+    again = [saved(opened(genuine)), saved(opened(genuine).crop((60, 40, 700, 480)))]
+    found = together(camera, named([genuine, *again, own[0], borrowed, *copies(2, 4)]))
+    assert found.verdict == "inconclusive" and abs(found.score) < 3.5
+    assert [each.verdict for each in found.files[:3]] == ["match"] * 3
+    assert sum(bool(each.not_counted) for each in found.files[:4]) == 3
+    assert "04.jpg" in found.lacking
+
+
+def groups_of(photos, cameras=()):
+    return [each.group for each in group(named(photos), cameras).files]
+
+
+def test_twins_turns_and_copies_are_sorted(unit, camera):
+    first = [unit(1).photograph(shot=shot) for shot in range(20, 25)]
+    turned = saved(opened(first[3]).rotate(180), quality=95)
+    shrunk = saved(resized(opened(first[4]), 600).rotate(90, expand=True), quality=95)
+    second = [unit(2).photograph(shot=shot) for shot in range(30, 33)]
+    alone = unit(3).photograph(shot=40)
+    found = group(named([*first[:3], turned, shrunk, *second, alone, alone]), [camera]).files
+    assert [each.group for each in found] == [1] * 5 + [2] * 3 + [None] * 2
+    assert [each.camera for each in found[4:6]] == ["Ana", None]
+    assert "copy of 08.jpg" in found[-1].reasons[1]
+
+
+def test_a_repeating_pattern_does_not_link_twins(unit):
+    shared = np.tile(np.random.default_rng(0).normal(0, 1, (512, 110)), 7)[:, :768]
+    sensors = [unit(seed, software_noise=shared) for seed in (1, 2)]
+    photos = [each.photograph(shot=shot) for each in sensors for shot in range(4)]
+    found = groups_of(photos)
+    assert len(set(found[:4])) == len(set(found[4:])) == 1 and set(found) == {1, 2}
+
+
+def test_a_grain_filter_links_nothing(unit):
+    grain = np.random.default_rng(0).normal(0, 4, (512, 768, 1))
+    plain = (np.asarray(opened(unit(seed).photograph(shot=seed))) for seed in range(1, 5))
+    filtered = [(each + grain).clip(0, 255).astype(np.uint8) for each in plain]
+    assert groups_of([saved(Image.fromarray(each)) for each in filtered]) == [None] * 4
+
+
+def test_the_commands(camera, copies, unit, tmp_path):
+    Store().offer(camera)
+    [pooled] = results(
+        "camera", "verify", "Ana", folder_of(tmp_path / "a", copies(1, 3)), "--together"
+    )
+    assert [each["file"][-6:] for each in pooled["files"]] == ["00.jpg", "01.jpg", "02.jpg"]
+    folder = folder_of(tmp_path / "b", [b"junk", *(unit(1).photograph(shot=n) for n in (70, 71))])
+    bad, *good = results("camera", "group", folder, status=1)
+    assert bad.keys() == {"file", "error"}
+    assert [(each["group"], each["camera"]) for each in good] == [(1, "Ana")] * 2
