@@ -132,7 +132,7 @@ def _part(examination: Examination, sensor: Sensor) -> _Part:
 
 def _on_sensor(hit: Hit) -> Plane:
     geometry = hit.geometry
-    centres = (np.indices(hit.blocks.shape).T + 0.5) * BLOCK / hit.measured
+    centres = (np.indices(hit.blocks.shape)[::-1].T + 0.5) * BLOCK / hit.measured
     shown = centres * (geometry.width, geometry.height) + (geometry.x, geometry.y)
     frame = turned(geometry.sensor, geometry.orientation)
     places = orient_points(shown, frame, inverse(geometry.orientation)) / geometry.sensor

@@ -106,6 +106,8 @@ def _edit(action: dict[str, Any]) -> str:
 
 
 def _reasons(found: Credentials, faults: list[str]) -> Iterator[str]:
+    if found.made_by_ai:
+        yield "Its Content Credentials declare that AI made this picture, or a part of it."
     signer = f"“{found.signer}”" if found.signer else "nobody"
     if found.state == "broken":
         yield (
@@ -125,7 +127,5 @@ def _reasons(found: Credentials, faults: list[str]) -> Iterator[str]:
             )
     if found.certificate_expired:
         yield "The signer’s certificate has expired, which is no sign of tampering."
-    if found.made_by_ai:
-        yield "They declare that AI made this picture, or a part of it."
     if found.edits:
-        yield f"They record: {', '.join(found.edits)}."
+        yield f"The credentials record: {', '.join(found.edits)}."

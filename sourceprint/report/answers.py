@@ -4,14 +4,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from sourceprint.camera.explain.counted_errors import ON_LINKS, ON_MATCHES
+from sourceprint.camera.search.state import FALSE_MATCH
 from sourceprint.core.findings import Candidate, Comparison, Identification
 from sourceprint.core.sets import Grouping, Member, SetFinding
 from sourceprint.media.spreadsheets import Row
 from sourceprint.report import wording
 from sourceprint.report.cases import Case, Preview
+from sourceprint.report.plain import COUNTED, UNTRIED
 
 _SET_CAVEAT = "This is about the set. It changes no file’s own verdict, and proves none of them."
 _GROUP_CAVEAT = "Two groups may still be one camera’s, and a file in no group may belong to any."
+_BORROWED = (
+    "Too few answers of this kind have been tried for a rate to be counted. They use the score "
+    "that checks one photo against an enrolled camera.",
+    ON_MATCHES,
+    UNTRIED,
+)
 
 
 class Frame(NamedTuple):
@@ -33,12 +42,14 @@ class Answer:
         about: the files, in a few words.
         rows: a table to show with it.
         lines: its CSV.
+        errors: how often such an answer has been wrong.
     """
 
     heading: wording.Heading
     reasons: Sequence[str]
     about: str
     lines: Sequence[Row]
+    errors: Sequence[str]
     rows: Sequence[Row] = ()
     sheets: Sequence[ContactSheet] = ()
 
@@ -50,7 +61,9 @@ def of_comparison(result: Comparison, first: Case, second: Case) -> Answer:
     line |= {"SHA-256": first.sha256, "Other SHA-256": second.sha256}
     frames = [Frame(each.preview, each.file) for each in (first, second)]
     about = f"{first.file} and {second.file}"
-    return Answer(heading, result.reasons, about, [line], sheets=[ContactSheet("", (), frames)])
+    return Answer(
+        heading, result.reasons, about, [line], _BORROWED, sheets=[ContactSheet("", (), frames)]
+    )
 
 
 def of_search(result: Identification, case: Case) -> Answer:
@@ -59,7 +72,7 @@ def of_search(result: Identification, case: Case) -> Answer:
     line: Row = {"File": case.file, "SHA-256": case.sha256, "Statement": result.reasons[0]}
     sheet = ContactSheet("", (), [Frame(case.preview, case.file)])
     lines = [line | each for each in rows] or [line]
-    return Answer(heading, result.reasons, case.file, lines, rows, [sheet])
+    return Answer(heading, result.reasons, case.file, lines, COUNTED, rows, [sheet])
 
 
 def identified(result: Identification, case: Case) -> Case:
@@ -93,7 +106,7 @@ def of_set(result: SetFinding) -> Answer:
     about = wording.count(len(result.files), "file")
     line: Row = {"File": f"{about} together", **_verdict(heading, result.reasons)}
     line |= {"Score": result.score, "Needed for a match": result.threshold, "Scope": result.scope}
-    return Answer(heading, result.reasons, f"{about} together", [line])
+    return Answer(heading, result.reasons, f"{about} together", [line], _BORROWED)
 
 
 def of_grouping(result: Grouping, previews: Mapping[str | None, Preview | None]) -> Answer:
@@ -105,7 +118,7 @@ def of_grouping(result: Grouping, previews: Mapping[str | None, Preview | None])
     reasons = [
         f"Of {wording.count(len(result.files), 'file')}, {linked} are linked to others by their "
         "sensor’s fingerprint.",
-        "A false link anywhere in the folder is modelled at 1 in 100,000.",
+        f"A false link anywhere in the folder is modelled at 1 in {1 / FALSE_MATCH:,.0f}.",
         *(f"{each.file}: {each}" for each in result.files if not isinstance(each, Member)),
     ]
     return Answer(
@@ -116,6 +129,7 @@ def of_grouping(result: Grouping, previews: Mapping[str | None, Preview | None])
             _line(each) if isinstance(each, Member) else _failed(each.file, each.error)
             for each in result.files
         ],
+        (ON_LINKS, UNTRIED),
         sheets=[_sheet(number, members, previews) for number, members in groups.items()],
     )
 

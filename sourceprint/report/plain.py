@@ -7,7 +7,8 @@ from sourceprint.report.cases import Exhibit
 from sourceprint.report.wording import count, score
 
 _FAR = 2.5  # times the expected score, either way
-_UNTRIED = "Those tests cannot speak for models of camera or phone that were not among them."
+UNTRIED = "Those tests cannot speak for models of camera or phone that were not among them."
+COUNTED = (ON_MATCHES, ON_MISMATCHES, UNTRIED)
 _VIDEO = "Too few real videos have been tried for a rate to be counted on them."
 _UNCOUNTED = "No trial fits this file, so there is no count of how often such an answer is wrong."
 
@@ -20,15 +21,14 @@ def why(exhibit: Exhibit) -> list[str]:
 
 def errors(exhibits: Sequence[Exhibit]) -> list[str]:
     """How often the method behind these has been wrong."""
-    lines = [line for each in exhibits for line in _errors(each)]
-    return list(dict.fromkeys(lines if exhibits else [ON_MATCHES, _UNTRIED]))
+    return list(dict.fromkeys(line for each in exhibits for line in _errors(each)))
 
 
 def _errors(exhibit: Exhibit) -> list[str]:
     if exhibit.timeline:
         return [_VIDEO]
     if exhibit.look.is_counted:
-        return [ON_MATCHES, ON_MISMATCHES, _UNTRIED]
+        return list(COUNTED)
     if not (exhibit.claim and (roc := exhibit.claim.roc) and exhibit.claim.threshold is not None):
         return [_UNCOUNTED]
     look, needed = exhibit.look, exhibit.claim.threshold

@@ -34,6 +34,12 @@ def test_copies_too_faint_alone_match_together(camera, copies):
     assert "12.jpg" in found.reasons[-1] and found.files[12].error
 
 
+def test_a_set_outscores_its_files(camera, unit):
+    copies = [saved(resized(opened(unit(1).photograph(shot=n)), 600)) for n in range(60, 65)]
+    found = together(camera, named(copies))
+    assert found.score > max(each.score for each in found.files)
+
+
 def test_no_one_file_carries_a_set(camera, copies, genuine, borrowed, own):
     again = [saved(opened(genuine)), saved(opened(genuine).crop((60, 40, 700, 480)))]
     found = together(camera, named([genuine, *again, own[0], borrowed, *copies(2, 4)]))

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+import numpy as np
+
 from sourceprint.camera.decide.clips import ClipExamination
 from sourceprint.camera.explain import heatmap, wording
 from sourceprint.camera.explain.finding import placement_of
@@ -27,7 +29,7 @@ def finding(found: ClipExamination, clip: Clip) -> Finding:
             frame=clip.time(part.frames[0].tick),
             score=round(each.score, 2),
             reading=each.reading,
-            patches=_patches(each.hit, clip),
+            patches=_patches(each.hit, clip, found=each.reading == "present"),
         )
         for part, each in zip(clip.stretches, found.stretches, strict=True)
     )
@@ -36,8 +38,8 @@ def finding(found: ClipExamination, clip: Clip) -> Finding:
     placement = placement_of(attempt.hit, clip)
     placement = placement.model_copy(
         update={
-            "description": f"a frame that shows {attempt.hit.geometry.area:.0%} of the references’"
-            + (", moved by stabilisation" if found.steadied else ""),
+            "description": f"filmed on {attempt.hit.geometry.area:.0%} of the enrolled frame"
+            + (", and followed through any stabilisation" if found.steadied else ""),
             "scale": round(placement.scale * _enlargement(clip), 4),
         }
     )
@@ -52,7 +54,7 @@ def finding(found: ClipExamination, clip: Clip) -> Finding:
         threshold=round(attempt.threshold, 2),
         roc=None,
         size=clip.size,
-        patches=_patches(attempt.hit, clip),
+        patches=_patches(attempt.hit, clip, found=matched),
         placement=placement if attempt.hit.found else None,
         scope=attempt.scope if matched else None,
         coverage=coverage,
@@ -64,9 +66,11 @@ def _enlargement(clip: Clip) -> float:
     return max(clip.stored_size) / max(clip.working_size)
 
 
-def _patches(hit: Hit, clip: Clip) -> tuple[Patch, ...]:
+def _patches(hit: Hit, clip: Clip, *, found: bool) -> tuple[Patch, ...]:
+    """No part of a frame is tested for being foreign."""
+    foreign = np.zeros(hit.evidence.sums.shape, bool) if found else None
     expected = hit.evidence.variances * max(hit.evidence.strength, 0)
-    return heatmap.patches(hit, expected, None, clip, _enlargement(clip))
+    return heatmap.patches(hit, expected, foreign, clip, _enlargement(clip))
 
 
 def _spans(moments: Sequence[Moment], reading: Reading) -> str:
@@ -99,7 +103,7 @@ def _on_a_match(found: ClipExamination, moments: Sequence[Moment], coverage: flo
         *wording.on_a_match(attempt),
         f"A few frames were read in each of {len(moments)} stretches, of up to {longest:.1f} s. "
         "A shorter insert can go unseen, and the sound was not examined.",
-        "No counted rate applies to video: the threshold rests on a model of chance.",
+        "No measured rate applies to video: the threshold rests on a model of chance.",
         wording.SAME_SENSOR_ONLY,
     ]
 
