@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -43,7 +44,7 @@ _NOT_POOLED = {
 
 
 class _Part(NamedTuple):
-    """What one file shows on one sensor. Its `blocks` lie as the sensor does, and sum to a z."""
+    """What one file shows on one sensor. Its `blocks` are from `_on_sensor`."""
 
     blocks: Weighted
     discount: Discount
@@ -131,15 +132,18 @@ def _part(examination: Examination, sensor: Sensor) -> _Part:
 
 
 def _on_sensor(hit: Hit) -> Plane:
-    geometry = hit.geometry
+    """Blocks that sum to its score, and the same without that, whose scatter is chance alone."""
+    geometry, evidence = hit.geometry, hit.evidence
+    fitted = evidence.strength * np.kron(evidence.variances, np.full((4, 4), 1 / 16))
     centres = (np.indices(hit.blocks.shape)[::-1].T + 0.5) * BLOCK / hit.measured
     shown = centres * (geometry.width, geometry.height) + (geometry.x, geometry.y)
     frame = turned(geometry.sensor, geometry.orientation)
     places = orient_points(shown, frame, inverse(geometry.orientation)) / geometry.sensor
     grid = -(-np.array(scaled(geometry.sensor, _ACROSS)) // 4) * 4
     x, y = np.clip(places * grid, 0, grid - 1).astype(int).T
-    blocks = np.zeros(grid[::-1], np.float32)
-    np.add.at(blocks, (y, x), hit.blocks / hit.evidence.deviation)
+    blocks = np.zeros((2, *grid[::-1]), np.float32)
+    for plane, values in zip(blocks, (hit.blocks, hit.blocks - fitted), strict=True):
+        np.add.at(plane, (y, x), values / evidence.deviation)
     return blocks
 
 
@@ -176,7 +180,8 @@ def _pool(parts: list[_Part], chance: float) -> sets.Pool:
 def _summed(parts: list[_Part], chance: float) -> sets.Pool:
     mean, weight = pooled(each.blocks for each in parts)
     unit = 1e4  # since `Evidence` takes a variance under 1 for none
-    evidence = Evidence.from_blocks(np.asarray(mean * unit, np.float32))
+    whole, scatter = (Evidence.from_blocks(each * unit) for each in mean)
+    evidence = replace(scatter, sums=whole.sums)
     shares = np.array([each.blocks.weight for each in parts]) / weight * unit / evidence.deviation
     shared, margin = shares @ np.array([each.discount for each in parts])
     return sets.Pool(
