@@ -4,6 +4,8 @@ python -m benchmarks.printer prints DATA/prints
 python -m benchmarks.printer simulate FOLDER
 python -m benchmarks.printer unknown FOLDER
 python -m benchmarks.printer captures FOLDER
+python -m benchmarks.printer alone FOLDER
+python -m benchmarks.printer genuine DATA/prints
 """
 
 import io
@@ -14,6 +16,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
 import typer
 from PIL import Image, ImageFilter
 
@@ -29,8 +32,10 @@ from benchmarks.printer_trials import (
     train_on,
 )
 from sourceprint.media.pages import pages
+from sourceprint.media.pictures import Picture
 from sourceprint.printer import simulation
 from sourceprint.printer.model import PrinterSet
+from sourceprint.printer.texture import levels
 from sourceprint.terminal.console import new_app
 
 app = new_app(__doc__)
@@ -97,6 +102,65 @@ def _without(
     )
 
 
+@app.command()
+def alone(folder: Folder, sheets: int = 5, steps: Steps = None, jobs: Jobs = 1) -> None:
+    """Train on each printer alone, and probe with its other files and one of every other's."""
+    printers, own, others = list(dict(labelled(folder))), Counter[str](), Counter[str]()
+    outcomes = in_parallel(partial(_alone, folder, sheets, steps), printers, jobs)
+    for printer, (kept, foreign) in zip(printers, outcomes, strict=True):
+        print(f"{printer}: {shares(kept, 'match')}; others: {shares(foreign, 'false match')}")
+        own, others = own + kept, others + foreign
+    print(f"all: {shares(own, 'match', 'mismatch')}; others: {shares(others, 'false match')}")
+
+
+def _alone(
+    folder: Path, sheets: int, steps: int | None, printer: str
+) -> tuple[Counter[str], Counter[str]]:
+    training, probes = _divided(labelled(folder), sheets)
+    model = train_on([each for each in training if each[0] == printer], steps=steps)
+    foreign = [each for each in _divided(probes, 2)[0] if each[0] != printer]
+    return (
+        count(model, ((name, path.read_bytes()) for name, path in probes if name == printer)),
+        count(model, ((name, path.read_bytes()) for name, path in foreign)),
+    )
+
+
+@app.command()
+def genuine(folder: Folder, folds: int = 4, steps: Steps = None, jobs: Jobs = 1) -> None:
+    """Train on `original` alone. Each artwork is held out once, with its reprints."""
+    outcomes = in_parallel(partial(_genuine, folder, folds, steps), range(folds), jobs)
+    labels = "originals", "reprints", "reprints as bright as the originals"
+    for label, column in zip(labels, zip(*outcomes, strict=True), strict=True):
+        print(f"{label}: {shares(sum(column, Counter()), 'match', 'mismatch', 'false match')}")
+
+
+def _genuine(folder: Path, folds: int, steps: int | None, fold: int) -> list[Counter[str]]:
+    scans = labelled(folder)
+    held = sorted({path.name.partition("-")[0] for _, path in scans})[fold::folds]
+    probes = [each for each in scans if each[1].name.partition("-")[0] in held]
+    training = [each for each in scans if each[0] == "original" and each not in probes]
+    model = train_on(training, steps=steps)
+    usual = np.median([levels(Picture.read(path).luma()) for _, path in training], axis=0)
+
+    def equalised(path: Path) -> bytes:
+        luma = Picture.read(path).luma()
+        ink, paper = levels(luma)
+        moved = usual[0] + (luma - ink) * (usual[1] - usual[0]) / (paper - ink)
+        Image.fromarray(moved.round().clip(0, 255).astype(np.uint8)).save(
+            file := io.BytesIO(), "png"
+        )
+        return file.getvalue()
+
+    return [
+        count(model, ((name, read(path)) for name, path in probes if name == kind))
+        for kind, read in (
+            ("original", Path.read_bytes),
+            ("reprint", Path.read_bytes),
+            ("reprint", equalised),
+        )
+    ]
+
+
 def _divided(scans: Labelled, sheets: int) -> tuple[Labelled, Labelled]:
     """Each printer's first `sheets` files, and the rest."""
     first = [e for name in dict(scans) for e in [s for s in scans if s[0] == name][:sheets]]
@@ -132,10 +196,18 @@ _CAPTURES: dict[str, Callable[[Image.Image], Image.Image]] = {
 
 
 @app.command()
-def captures(folder: Folder, sheets: int = 5, steps: Steps = None, jobs: Jobs = 1) -> None:
+def captures(
+    folder: Folder,
+    sheets: int = 5,
+    without: Annotated[
+        list[str] | None, typer.Option(help="Probe with, and never train on.")
+    ] = None,
+    steps: Steps = None,
+    jobs: Jobs = 1,
+) -> None:
     """Probe with known printers' files, altered and stripped of the tags that would tell."""
     training, probes = _divided(labelled(folder), sheets)
-    model = train_on(training, steps=steps)
+    model = train_on([each for each in training if each[0] not in (without or ())], steps=steps)
     work = partial(_altered, PrinterSet(model.card, model.arrays), probes)
     for name, counts in zip(_CAPTURES, in_parallel(work, _CAPTURES, jobs), strict=True):
         print(f"{name}: {shares(counts, *_KNOWN)}", flush=True)

@@ -19,7 +19,7 @@ def show() -> None:
     claimed = None
     with left:
         if printers := inputs.model(sets, "printers", "Printer set"):
-            names = Details.of(page.visitor().store().card(printers)).names
+            names = Details.of(page.visitor().store().card(printers)).real_names
             claimed = page.choose(
                 "Said to be printed by", names, "claimed", placeholder="No claim: name the printer"
             )

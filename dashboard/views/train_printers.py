@@ -49,7 +49,7 @@ def _twins(form: Form) -> list[str]:
 
 def _printer_by_printer(form: Form) -> Scans:
     with page.after_uploads("count"):
-        printers = st.number_input("Printers", 2, 50, width=160, **form.field("count"))
+        printers = st.number_input("Printers", 1, 50, 2, width=160, **form.field("count"))
     given = []
     for number in range(1, printers + 1):
         left, right = st.columns([1, 2])

@@ -10,7 +10,7 @@ from sourceprint.printer.details import Architecture, Recipe, Sampling
 from sourceprint.printer.fitting import Blocks
 from sourceprint.printer.preparation import MIN_SIDE, PreparedCode, cut, resized, working_side
 from sourceprint.printer.profiles import Labels
-from sourceprint.printer.rescans import rescanned
+from sourceprint.printer.rescans import CAPTURES, captured, rescanned
 from sourceprint.printer.scans import Scans
 from sourceprint.printer.splitting import TEST, TRAINING
 from sourceprint.printer.texture import Vector
@@ -18,6 +18,7 @@ from sourceprint.printer.texture import Vector
 _PAPER_SIZE = 256
 _REPORTED = 200  # codes between reports of progress
 _RESCANS = (50, 600)  # one for each training code, within this range
+_CAPTURED, _EACH = 400, (12, 48)  # codes that get each capture: in all, and of a printer
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,8 @@ class Dataset:
 
     Attributes:
         rescans: changed copies of training codes, each with its original's place.
+        captures: likewise for each larger change, of codes from every part. A printer that is
+            `alone` gets none, since a reprint is itself a rescan.
     """
 
     cuts: list[PreparedCode]
@@ -33,7 +36,9 @@ class Dataset:
     sheets: Labels
     parts: Labels
     rescans: list[tuple[int, PreparedCode]]
+    captures: dict[str, list[tuple[int, PreparedCode]]]
     sampling: Sampling
+    alone: bool
 
     @classmethod
     def of(
@@ -43,6 +48,8 @@ class Dataset:
         recipe: Recipe,
         seed: int,
         progress: Progress = silent,
+        *,
+        alone: bool = False,
     ) -> "Dataset":
         paper = recipe == "paper"
         sampling = Sampling(size=_PAPER_SIZE) if paper else confounds.sampling(scans)
@@ -64,22 +71,41 @@ class Dataset:
         for start in range(0, len(pixels), _REPORTED):
             cuts += [cut(each, architecture) for each in pixels[start : start + _REPORTED]]
             progress("Measuring codes", len(cuts), len(pixels))
-        return cls(cuts, labels, sheets, parts, rescans, sampling)
+        captures = {
+            name: [
+                (place, cut(captured(pixels[place], name, random), architecture))
+                for place in _some_of_each(labels, random)
+            ]
+            for name in (() if paper or alone else CAPTURES)
+        }
+        return cls(cuts, labels, sheets, parts, rescans, captures, sampling, alone)
 
     def cuts_of(self, part: int) -> list[PreparedCode]:
         return [self.cuts[place] for place in np.flatnonzero(self.parts == part)]
 
     def blocks(self, part: int, *, rescans: bool = False) -> Blocks:
         chosen = [(int(place), self.cuts[place]) for place in np.flatnonzero(self.parts == part)]
-        places, cuts = zip(*chosen, *(self.rescans if rescans else ()), strict=True)
+        if rescans:
+            copies = [
+                e for each in self.captures.values() for e in each if self.parts[e[0]] == part
+            ]
+            chosen += self.rescans + copies[:: -(-len(copies) // len(chosen)) or 1]
+        places, cuts = zip(*chosen, strict=True)
         return Blocks.of(cuts, self.labels[list(places)].tolist())
 
     @property
     def shifts(self) -> Vector:
         """How each rescan's texture differs from its original's."""
-        return np.array([copy.texture - self.cuts[place].texture for place, copy in self.rescans])
+        real = (each for each in self.rescans if not (self.alone and self.labels[each[0]]))
+        return np.array([copy.texture - self.cuts[place].texture for place, copy in real])
 
     @property
     def same_sheet(self) -> bool:
         tested = self.parts == TEST
         return bool(np.isin(self.sheets[tested], self.sheets[~tested]).any())
+
+
+def _some_of_each(labels: Labels, random: np.random.Generator) -> list[int]:
+    count = np.clip(_CAPTURED // (labels.max() + 1), *_EACH)
+    owners = (np.flatnonzero(labels == label) for label in np.unique(labels))
+    return [int(place) for own in owners for place in random.permutation(own)[:count]]

@@ -24,11 +24,15 @@ _DEVIATION_RANGE = (0.2, 0.3)
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
-    """One code against every printer of a set, in the set's order."""
+    """One code against every printer of a set, in the set's order.
+
+    `capture` is the kind of rescan whose profiles gave the distances, if not the plain ones.
+    """
 
     votes: Votes
     distances: Vector
     decision: Decision
+    capture: str | None = None
 
     @property
     def probabilities(self) -> Vector:

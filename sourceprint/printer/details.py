@@ -93,6 +93,8 @@ class Details(Record):
         same_sheet: test codes shared sheets with training codes, so the rates flatter.
         twins: groups of printers that the user declared to be units of one model.
         confounds: warnings that something other than the printer differs between their scans.
+        captures: the kinds of rescan that it has profiles for.
+        alone: it knows one printer. The second of `printers` is then the simulated contrast.
     """
 
     printers: tuple[Printer, ...]
@@ -108,6 +110,8 @@ class Details(Record):
     sampling: Sampling
     decision: Decision
     history: tuple[Epoch, ...]
+    captures: tuple[str, ...] = ()
+    alone: bool = False
 
     @classmethod
     def of(cls, card: Card) -> "Details":
@@ -116,3 +120,8 @@ class Details(Record):
     @property
     def names(self) -> list[str]:
         return [printer.name for printer in self.printers]
+
+    @property
+    def real_names(self) -> list[str]:
+        """Those that can be named or claimed."""
+        return self.names[:1] if self.alone else self.names

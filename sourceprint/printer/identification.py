@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from sourceprint.qr.results import Code
 
 _RULED_OUT = 0.01  # the score under which a claimed printer can be ruled out
 _FALSE_MATCHES = 0.005  # the share of other printers' test codes that may pass the threshold
+_FAR = 1.5  # times the distance at which a lone printer's range ends
 _CLEAR_VOTE = 0.5
 _CLEAR_DENIAL = 0.2
 
@@ -89,23 +91,29 @@ def _examine(model: PrinterSet, page: Page, code: Code, claimed: str | None) -> 
     pieces = cut(resized(pixels, side), details.architecture)
     assessment = model.assess(pieces)
     difference = _capture_difference(details, page)
-    basis = "other_capture" if difference else _basis(assessment)
+    basis = "other_capture" if difference else _basis(details, assessment)
     explanation = (
         difference or wording.outcome(model, assessment, basis),
         wording.support(model, assessment),
     )
-    likeliest = _claim(model, assessment, assessment.likeliest, basis)
-    claim = None if claimed is None else _claim(model, assessment, model.find(claimed), basis)
+    judge = partial(_claim, model, assessment, basis, _is_like_training(details, page))
+    likeliest = judge(0 if details.alone else assessment.likeliest)
+    claim = None if claimed is None else judge(model.find(claimed))
     shown = claim or likeliest
     if claim is None:
         reasons = (*explanation, *shown.reasons[1:])
-    elif claim.verdict == "inconclusive" and basis != "identified":
+    elif claim.verdict == "inconclusive" and basis != "identified" and not details.alone:
         reasons = (claim.reasons[0], *explanation, *claim.reasons[1:])
     else:
         reasons = (claim.reasons[0], explanation[1], *claim.reasons[1:])
     return CodeFinding(
         **code.model_dump(exclude={"reasons"}),
-        reasons=(*reasons, *code.reasons, *wording.cautions(model)),
+        reasons=(
+            *reasons,
+            *wording.on_capture(assessment),
+            *code.reasons,
+            *wording.cautions(model),
+        ),
         printer=likeliest.printer if basis == "identified" else None,
         basis=basis,
         probabilities=dict(zip(details.names, assessment.probabilities.tolist(), strict=True)),
@@ -115,7 +123,11 @@ def _examine(model: PrinterSet, page: Page, code: Code, claimed: str | None) -> 
     )
 
 
-def _basis(assessment: Assessment) -> Basis:
+def _basis(details: Details, assessment: Assessment) -> Basis:
+    if details.alone:  # nothing else keeps a counterfeit from its name, so that takes a match
+        return (
+            "identified" if assessment.scores[0] > match_score(details.decision) else "unfamiliar"
+        )
     if assessment.printer is not None:
         return "identified"
     return "undecided" if assessment.familiar else "unfamiliar"
@@ -142,12 +154,21 @@ def _capture_difference(details: Details, page: Page) -> str | None:
     return None
 
 
-def _claim(model: PrinterSet, assessment: Assessment, index: int, basis: Basis) -> PrinterClaim:
+def _is_like_training(details: Details, page: Page) -> bool:
+    """Whether the file names the training scans' scanner and resolution."""
+    own, dpi = details.printers[0], page.dpi
+    return scanner_of(page) in own.scanners and any(same_resolution(dpi or 0, e) for e in own.dpi)
+
+
+def _claim(
+    model: PrinterSet, assessment: Assessment, basis: Basis, like_training: bool, index: int
+) -> PrinterClaim:
     """The verdict on one printer.
 
     An unfamiliar code never rules a printer out, since another scanner makes a genuine code just
     as unfamiliar. That takes a code which would match another printer of the set, and not
-    merely a twin that could pass for this one.
+    merely a twin that could pass for this one. A lone printer is ruled out by a code far outside
+    its range that was scanned as the training sheets were.
     """
     name, scores = model.details.names[index], assessment.scores
     roc = model.rocs[index]
@@ -155,26 +176,32 @@ def _claim(model: PrinterSet, assessment: Assessment, index: int, basis: Basis) 
     best = assessment.likeliest
     matches_best = basis == "identified" and scores[best] > _threshold(model, best)
     ruled_out = matches_best and not confusable(model.details, model.details.names[best], name)
+    lowest = _RULED_OUT if ruled_out else None
+    if model.details.alone:
+        far = assessment.distances[0] > _FAR * model.details.decision.limit
+        lowest = 1 if far and like_training and roc and scores[0] < roc.genuine.scores[0] else None
     claim = PrinterClaim(
         printer=name,
         verdict=decide(
             scores[index],
             match_above=threshold,
-            mismatch_below=_RULED_OUT if ruled_out else None,
+            mismatch_below=lowest,
         ),
         reasons=(),
         score=scores[index],
         threshold=threshold,
-        roc=None if basis == "other_capture" else roc,
+        roc=None if basis == "other_capture" or assessment.capture else roc,
     )
-    named = model.details.names[best] if basis == "identified" else None
-    reasons = (wording.verdict(model, claim, named), *wording.rates(model, claim))
+    named = (
+        model.details.names[0 if model.details.alone else best] if basis == "identified" else None
+    )
+    reasons = (wording.verdict(model, claim, named, basis), *wording.rates(model, claim))
     return claim.model_copy(update={"reasons": reasons})
 
 
 def _threshold(model: PrinterSet, index: int) -> float:
     """The score that a match must exceed: higher for a printer that others passed for in tests."""
-    roc = model.rocs[index]
+    roc = None if model.details.alone else model.rocs[index]  # a simulated one may be its double
     passed = np.quantile(roc.other.scores, 1 - _FALSE_MATCHES, method="higher") if roc else 0
     return max(match_score(model.details.decision), float(passed))
 
@@ -216,7 +243,7 @@ def _unexamined(model: PrinterSet, code: Code, basis: Basis, claimed: str | None
         claim = PrinterClaim(
             printer=claimed, verdict="inconclusive", reasons=(), score=0, threshold=None, roc=None
         )
-        reasons = (wording.verdict(model, claim, None), *reasons)
+        reasons = (wording.verdict(model, claim, None, basis), *reasons)
         claim = claim.model_copy(update={"reasons": reasons})
     return CodeFinding(
         **code.model_dump(exclude={"reasons"}),

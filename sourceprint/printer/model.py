@@ -37,8 +37,9 @@ class PrinterSet(Model):
         return Frozen(network)
 
     @cached_property
-    def _profiles(self) -> Profiles:
-        return Profiles.load(self.arrays)
+    def _profiles(self) -> dict[str | None, Profiles]:
+        rescans = {each: Profiles.load(self.arrays, each) for each in self.details.captures}
+        return {None: Profiles.load(self.arrays), **rescans}
 
     @cached_property
     def rocs(self) -> list[Roc | None]:
@@ -46,12 +47,19 @@ class PrinterSet(Model):
         return [self.card.calibration.roc(name) for name in self.details.names]
 
     def assess(self, code: PreparedCode) -> Assessment:
-        distances = self._profiles.distances(code.texture[None])[0]
-        return Assessment(self._network(code.inputs()), distances, self.details.decision)
+        """As a plain scan if it fits one, and else as the rescan that fits it best."""
+        rule = self.details.decision
+        found = {
+            name: each.distances(code.texture[None])[0] for name, each in self._profiles.items()
+        }
+        capture = min(found, key=lambda name: found[name].min())
+        if found[None].min() <= rule.match_limit or found[capture].min() > rule.match_limit:
+            capture = None
+        return Assessment(self._network(code.inputs()), found[capture], rule, capture)
 
     def find(self, printer: str) -> int:
         """The place of a printer in the set. Letter case counts only where it must."""
-        return find_printer(printer, self.details.names)
+        return find_printer(printer, self.details.real_names)
 
     def check_claim(self, claimed: str | None) -> None:
         if claimed is not None:
@@ -61,7 +69,7 @@ class PrinterSet(Model):
         old, new = self.details, successor.details
         if successor.card.simulated and not self.card.simulated:
             return "The new version was trained on simulated scans, and the old on real ones."
-        if lost := [name for name in old.names if name not in new.names]:
+        if lost := [name for name in old.real_names if name not in new.names]:
             return f"The new version does not know {quoted(lost)}."
         if new.accuracy.high < old.accuracy.value and not (old.same_sheet and not new.same_sheet):
             return (

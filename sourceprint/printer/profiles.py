@@ -1,6 +1,6 @@
 """Each printer's usual texture, and how far a code lies from it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,21 +35,34 @@ class Profiles:
         offsets = (textures @ self.whitening)[:, None] - self.means @ self.whitening
         return np.asarray(np.sqrt((offsets**2).mean(2) + 1e-6) / self.spreads)
 
-    def arrays(self) -> Arrays:
-        return {"means": self.means, "whitening": self.whitening, "spreads": self.spreads}
+    def arrays(self, capture: str = "") -> Arrays:
+        return {_key(capture, each.name): getattr(self, each.name) for each in fields(self)}
 
     @classmethod
-    def load(cls, arrays: Arrays) -> "Profiles":
-        return cls(arrays["means"], arrays["whitening"], arrays["spreads"])
+    def load(cls, arrays: Arrays, capture: str = "") -> "Profiles":
+        return cls(*(arrays[_key(capture, each.name)] for each in fields(cls)))
+
+
+def _key(capture: str, name: str) -> str:
+    return "-".join([*capture.split(), name])
 
 
 def fit(
-    textures: Vector, labels: Labels, sheets: Labels, shifts: Vector
+    textures: Vector, labels: Labels, sheets: Labels, shifts: Vector, *, alone: bool = False
 ) -> tuple[Profiles, Vector]:
     """The profiles, and each code's distances from profiles that were fitted without its sheet.
 
-    `shifts` are differences in texture that a second scan of the same paper could bring.
+    `shifts` are differences in texture that a second scan of the same paper could bring. If the
+    first printer is `alone`, the others are simulated and have no say in its range.
     """
+    if alone:
+        own = labels == 0
+        first, held_out = fit(textures[own], labels[own], sheets[own], shifts)
+        means = np.array([first.means[0], textures[~own].mean(0)])
+        both = Profiles(means, first.whitening, first.spreads.repeat(2))
+        distances = both.distances(textures)
+        distances[own, :1] = held_out
+        return both, distances
     owners = [labels == label for label in np.unique(labels)]
     folds = np.zeros(len(labels), np.int64)
     counts = np.array([len(set(sheets[own])) for own in owners])

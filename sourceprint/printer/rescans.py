@@ -1,21 +1,28 @@
-"""Small changes that scanning or saving the same paper again would make.
+"""Changes that scanning or saving the same paper again would make.
 
 Training sees codes changed in these ways, so that neither the network nor the texture profiles take
-such a change for another printer. Larger ones stay unfamiliar, as they should.
+such a change for another printer. Small changes widen each printer's profile. Each of the larger
+`CAPTURES` gets profiles of its own, and anything else stays unfamiliar, as it should.
 """
+
+from collections.abc import Callable
+from functools import partial
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
+from PIL import Image
 
 from sourceprint.media.pictures import Grey
+from sourceprint.printer.preparation import MIN_SIDE
 
 Levels = NDArray[np.generic]
 
 
-def _compressed(pixels: Grey, random: Generator) -> Levels:
-    _, data = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, int(random.integers(85, 96))])
+def _compressed(pixels: Grey, random: Generator, low: int = 85, high: int = 96) -> Levels:
+    quality = int(random.integers(low, high))
+    _, data = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, quality])
     return np.asarray(cv2.imdecode(data, cv2.IMREAD_GRAYSCALE))
 
 
@@ -41,10 +48,50 @@ def _laid_askew(pixels: Grey, random: Generator) -> Levels:
     return cv2.warpAffine(askew, turn, (side, side), None, cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP)
 
 
+def _turned(pixels: Grey, random: Generator, kind: Image.Resampling) -> Levels:
+    """By an editor, and back again by extraction."""
+    side, degrees = len(pixels), random.uniform(2, 45)
+    padded = np.pad(pixels, side // 4, "reflect")
+    askew = np.asarray(Image.fromarray(padded).rotate(degrees, kind))
+    turn = np.array(cv2.getRotationMatrix2D(((len(askew) - 1) / 2,) * 2, -degrees, 1), float)
+    turn[:, 2] -= side // 4
+    return cv2.warpAffine(askew, turn, (side, side), None, cv2.INTER_CUBIC)
+
+
+def _sharpened(pixels: Grey, random: Generator) -> Levels:
+    blurred = cv2.GaussianBlur(pixels.astype(np.float32), (0, 0), random.uniform(0.7, 1.5))
+    return pixels + random.uniform(0.3, 1.1) * (pixels - blurred)
+
+
+def _resized(pixels: Grey, random: Generator, low: float, high: float) -> Levels:
+    side = max(round(len(pixels) * random.uniform(low, high)), MIN_SIDE)
+    kinds = Image.Resampling.BICUBIC, Image.Resampling.LANCZOS
+    sized = np.asarray(Image.fromarray(pixels).resize((side, side), kinds[int(random.integers(2))]))
+    skew = cv2.getRotationMatrix2D((side / 2,) * 2, random.uniform(-0.5, 0.5), 1)
+    method = (cv2.INTER_CUBIC, cv2.INTER_LANCZOS4)[int(random.integers(2))]
+    return cv2.warpAffine(sized, skew, (side, side), None, method, cv2.BORDER_REFLECT)
+
+
 _CHANGES = (_compressed, _softened, _noisier, _toned, _laid_askew)
+# Each name ends "it looks as if it was ...".
+CAPTURES: dict[str, Callable[[Grey, Generator], Levels]] = {
+    "compressed": partial(_compressed, low=40, high=76),
+    "turned": partial(_turned, kind=Image.Resampling.BICUBIC),
+    "turned softly": partial(_turned, kind=Image.Resampling.BILINEAR),
+    "sharpened": _sharpened,
+    "shrunk": partial(_resized, low=0.6, high=0.85),
+    "enlarged": partial(_resized, low=1.15, high=1.5),
+}
 
 
 def rescanned(pixels: Grey, number: int, random: Generator) -> Grey:
-    """`pixels` with one change. Consecutive numbers take the kinds of change in turn."""
-    changed = _CHANGES[number % len(_CHANGES)](pixels, random)
-    return np.asarray(changed.astype(np.float32).round().clip(0, 255), np.uint8)
+    """`pixels` with one small change. Consecutive numbers take the kinds of change in turn."""
+    return _eight_bit(_CHANGES[number % len(_CHANGES)](pixels, random))
+
+
+def captured(pixels: Grey, capture: str, random: Generator) -> Grey:
+    return _eight_bit(CAPTURES[capture](pixels, random))
+
+
+def _eight_bit(levels: Levels) -> Grey:
+    return np.asarray(levels.astype(np.float32).round().clip(0, 255), np.uint8)

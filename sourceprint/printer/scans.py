@@ -1,4 +1,4 @@
-"""Reading a training folder, `DIR/<printer>/<scans>`."""
+"""Reading a training folder, `DIR/<printer>/<scans>`, or one printer's own, `DIR/<scans>`."""
 
 import hashlib
 import re
@@ -102,8 +102,12 @@ def _listing(folder: Path, remarks: list[str]) -> Iterator[tuple[str, Path]]:
     """Each file to try, with its printer."""
     if not files.is_folder(folder):
         raise BadInputError(f"{printable(str(folder))} is not a folder.")
-    for entry in sorted(folder.iterdir()):
-        printer = printable(unicodedata.normalize("NFC", entry.name.strip()))
+    entries = sorted(folder.iterdir())
+    if not any(files.is_folder(e) and not files.is_system_folder(e.name) for e in entries):
+        yield from _scans_in(folder.resolve().name, folder, list(files.find([folder])), remarks)
+        return
+    for entry in entries:
+        printer = _named(entry.name)
         if not files.is_folder(entry):
             remarks.append(f"Left out {printer}: it is not in a printer's folder.")
             continue
@@ -117,20 +121,27 @@ def _listing(folder: Path, remarks: list[str]) -> Iterator[tuple[str, Path]]:
         if all(each.left_out for each in found):
             remarks.append(f"Left out {printer}: the folder holds no scan.")
             continue
-        for each in found:
-            if each.left_out:
-                name = printable(Path(each.path).relative_to(folder).as_posix())
-                remarks.append(f"Left out {name}: {each.left_out}.")
-            else:
-                yield printer, Path(each.path)
+        yield from _scans_in(entry.name, folder, found, remarks)
+
+
+def _scans_in(
+    printer: str, folder: Path, found: list[files.Found], remarks: list[str]
+) -> Iterator[tuple[str, Path]]:
+    for each in found:
+        if each.left_out:
+            name = printable(Path(each.path).relative_to(folder).as_posix())
+            remarks.append(f"Left out {name}: {each.left_out}.")
+        else:
+            yield _named(printer), Path(each.path)
+
+
+def _named(folder: str) -> str:
+    return printable(unicodedata.normalize("NFC", folder.strip()))
 
 
 def _check_printers(printers: list[str]) -> None:
-    if len(printers) < 2:
-        raise BadInputError(
-            "Training needs a subfolder of scans for each of at least two printers, and the "
-            f"folder has {'only one' if printers else 'none'}."
-        )
+    if not printers:
+        raise BadInputError("The folder holds no scan.")
     if len(printers) > MAX_PRINTERS:
         raise TooLargeError(
             f"The folder has {len(printers):,} printers, over the limit of {MAX_PRINTERS}."

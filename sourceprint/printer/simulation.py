@@ -14,7 +14,7 @@ import io
 import math
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -25,6 +25,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from sourceprint.media.pictures import Grey
+from sourceprint.printer import texture
 
 Field = NDArray[np.float32]
 
@@ -33,6 +34,7 @@ _MARGIN_MM = 3.0
 _INCH = 25_400  # lengths are in micrometres unless their name says otherwise
 _SPOT = 70  # the blur whose half level is the edge of the ink
 _OPTICS = 40
+_FINEST = 700  # pixels, at least, along a code as it is printed
 _FIRST_PROBE_SHEET = 1_000_000
 
 
@@ -135,6 +137,33 @@ def print_and_scan(printer: str, payloads: Sequence[str], *, sheet: int, dpi: in
     fibres = _blur(random.standard_normal(page.shape, np.float32), 80 * dpi / _INCH)
     page *= 255 * paper * (1 + fibres * (0.008 / fibres.std()))
     page += random.standard_normal(page.shape, np.float32) * np.sqrt(1 + page.clip(0) / 80)
+    return np.asarray(page.round().clip(0, 255), np.uint8)
+
+
+def copied(scan: Grey, random: np.random.Generator, *, traced: bool) -> Grey:
+    """A code's scan, printed by a made-up engine and scanned again with the same brightness.
+
+    Args:
+        traced: whether the ragged edges are kept, as a copier keeps them. If not, they are
+            smoothed away, as if the artwork had gone to another printer.
+    """
+    side, (ink, paper) = len(scan), texture.levels(scan)
+    fine = side * math.ceil(_FINEST / side)
+    pitch = _CODE_MM * 1000 / fine
+    large = np.asarray(
+        cv2.resize(scan.astype(np.float32), (fine, fine), None, 0, 0, cv2.INTER_CUBIC)
+    )
+    smooth = _blur(large, (_OPTICS if traced else 2 * _SPOT) / pitch)
+    artwork = (smooth < (ink + paper) / 2).astype(np.float32)
+    like = astuple(list(PRINTERS.values())[random.integers(len(PRINTERS))])
+    engine = Engine(*(np.array(like) * random.lognormal(0, 0.4, len(like))).tolist())
+    printed = _blur(_print(artwork, engine, ink / paper, pitch, random), _OPTICS / pitch)
+    page = paper * cv2.resize(printed, (side, side), interpolation=cv2.INTER_AREA)
+    if traced:  # the same scanner adds the same grain and blur
+        grain = scan - cv2.medianBlur(scan, 3).astype(np.float32)
+        page = _blur(np.asarray(page), random.uniform(0.3, 0.8)) + grain
+    else:
+        page += random.standard_normal(page.shape, np.float32) * np.sqrt(1 + page.clip(0) / 80)
     return np.asarray(page.round().clip(0, 255), np.uint8)
 
 

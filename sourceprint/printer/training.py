@@ -9,7 +9,7 @@ import torch
 from sourceprint.core.errors import BadInputError
 from sourceprint.core.models import Card
 from sourceprint.core.progress import Progress, silent
-from sourceprint.printer import confounds, decision, evaluation, fitting, profiles
+from sourceprint.printer import confounds, contrast, decision, evaluation, fitting, profiles
 from sourceprint.printer.dataset import Dataset
 from sourceprint.printer.details import Architecture, Decision, Details, Epoch, Recipe
 from sourceprint.printer.model import PrinterSet, find_printer
@@ -45,19 +45,25 @@ def train(
     """
     scans = read(folder, progress)
     _check_enough(scans)
+    if alone := len(scans.printers) == 1:
+        contrast.add_to(scans, seed)
+        scans.remarks.append(contrast.REMARK)
     names = scans.printers
     groups = tuple(tuple(names[find_printer(each, names)] for each in group) for group in twins)
     if any(len(set(group)) < 2 for group in groups):
         raise BadInputError("A printer cannot be its own twin: name two different printers.")
     shape = (architecture or Architecture()).model_copy(update={"magnify": recipe == "default"})
-    data = Dataset.of(scans, shape, recipe, seed, progress)
+    data = Dataset.of(scans, shape, recipe, seed, progress, alone=alone)
     with torch.random.fork_rng():
         torch.manual_seed(seed)
         network = PSINet(len(names), shape)
         history = _fit(network, data, recipe, steps, progress)
     progress("Calibrating", 0, 1)
     textures = np.array([each.texture for each in data.cuts])
-    rule, tested = _calibrate(Frozen(network), data, textures)
+    frozen = Frozen(network)
+    rule, tested = _calibrate(frozen, data, textures)
+    captures = {name: _for_capture(frozen, data, name, rule) for name in data.captures}
+    kept = {name: each for name, each in captures.items() if each}
     results = evaluation.Results(scans, np.flatnonzero(data.parts == TEST).tolist(), tested)
     details = Details(
         printers=results.printers(),
@@ -73,6 +79,8 @@ def train(
         sampling=data.sampling,
         decision=rule,
         history=tuple(history),
+        captures=tuple(kept),
+        alone=alone,
     )
     card = Card(
         name=name,
@@ -85,9 +93,10 @@ def train(
         details=details.model_dump(mode="json"),
     )
     # With the rates counted, the test sheets can add what they show of each printer's drift.
-    final, _ = profiles.fit(textures, data.labels, data.sheets, data.shifts)
+    final, _ = profiles.fit(textures, data.labels, data.sheets, data.shifts, alone=alone)
     progress("Calibrating", 1, 1)
-    return PrinterSet(card, {**network.arrays(), **final.arrays()})
+    rescans = {key: a for name, each in kept.items() for key, a in each.arrays(name).items()}
+    return PrinterSet(card, {**network.arrays(), **final.arrays(), **rescans})
 
 
 def usual_steps(printers: int) -> int:
@@ -118,18 +127,35 @@ def _fit(
     return fitting.fit(network, training, validation, steps=steps or usual, progress=progress)
 
 
+def _for_capture(
+    network: Frozen, data: Dataset, capture: str, rule: Decision
+) -> profiles.Profiles | None:
+    """Profiles of such rescans, unless they give any held-out code a wrong name."""
+    places = [place for place, _ in data.captures[capture]]
+    textures = np.array([copy.texture for _, copy in data.captures[capture]])
+    fitted, held_out = profiles.fit(textures, data.labels[places], data.sheets[places], data.shifts)
+    for (place, copy), distances in zip(data.captures[capture], held_out, strict=True):
+        if data.parts[place] != TRAINING:
+            named = decision.Assessment(network(copy.inputs()), distances, rule).printer
+            if named not in (None, data.labels[place]):
+                return None
+    return fitted
+
+
 def _calibrate(
     network: Frozen, data: Dataset, textures: Vector
 ) -> tuple[Decision, list[decision.Assessment]]:
     """Fit the decision without the test codes, then assess them."""
     known = data.parts != TEST
     labels, validating = data.labels[known], data.parts[known] == VALIDATION
-    fitted, held_out = profiles.fit(textures[known], labels, data.sheets[known], data.shifts)
+    fitted, held_out = profiles.fit(
+        textures[known], labels, data.sheets[known], data.shifts, alone=data.alone
+    )
     evidences = [
         decision.evidence(network(code.inputs()), distances)
         for code, distances in zip(data.cuts_of(VALIDATION), held_out[validating], strict=True)
     ]
-    own = held_out[np.arange(len(labels)), labels]
+    own = held_out[labels == 0, 0] if data.alone else held_out[np.arange(len(labels)), labels]
     rule = decision.fit(np.array(evidences), labels[validating], own)
     return rule, [
         decision.Assessment(network(code.inputs()), distances, rule)

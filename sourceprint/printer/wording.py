@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sourceprint.core.calibration import Rate
+from sourceprint.core.calibration import Rate, Roc
 from sourceprint.printer.decision import Assessment
 from sourceprint.printer.evaluation import confusable, told_apart
 from sourceprint.printer.model import PrinterSet, quoted
@@ -28,6 +28,13 @@ _UNFAMILIAR = (
 def outcome(model: PrinterSet, assessment: Assessment, basis: Basis) -> str:
     """Which printer printed an examined code, or why none is named."""
     first, second = (model.details.names[i] for i in (-assessment.probabilities).argsort()[:2])
+    if model.details.alone and basis != "other_capture":
+        own = model.details.names[0]
+        return (
+            f"This code was printed by {_unit(model, own)}."
+            if basis == "identified"
+            else _unlike(own)
+        )
     if basis == "identified":
         return f"This code was printed by {_unit(model, first)}."
     if basis == "undecided":
@@ -36,7 +43,7 @@ def outcome(model: PrinterSet, assessment: Assessment, basis: Basis) -> str:
 
 
 def support(model: PrinterSet, assessment: Assessment) -> str:
-    best = assessment.likeliest
+    best = 0 if model.details.alone else assessment.likeliest
     votes = assessment.votes.argmax(1)
     distance, limit = assessment.distances[best], assessment.decision.limit
     return (
@@ -48,9 +55,31 @@ def support(model: PrinterSet, assessment: Assessment) -> str:
     )
 
 
-def verdict(model: PrinterSet, claim: PrinterClaim, named: str | None) -> str:
+def _unlike(printer: str) -> str:
+    return (
+        f"This code is unlike the genuine prints of “{printer}”: it may be a copy, or may have "
+        "been captured in another way than they were."
+    )
+
+
+def on_capture(assessment: Assessment) -> Iterator[str]:
+    if assessment.capture:
+        yield (
+            f"The scan looks as if it was {assessment.capture}, and was compared with training "
+            "codes that were too. No counted rate applies to that."
+        )
+
+
+def verdict(model: PrinterSet, claim: PrinterClaim, named: str | None, basis: Basis) -> str:
     if claim.verdict == "match":
         return f"This code was printed by {_unit(model, claim.printer)}."
+    if model.details.alone and claim.verdict == "mismatch":
+        return (
+            f"This code was not printed by “{claim.printer}”: it states the same scanner and "
+            "resolution as the genuine prints, and is far outside their range."
+        )
+    if model.details.alone and basis == "unfamiliar":
+        return _unlike(claim.printer)
     if claim.verdict == "mismatch":
         return f"This code was not printed by “{claim.printer}”: it fits “{named}”."
     unsure = f"The evidence does not show whether “{claim.printer}” printed this code."
@@ -72,6 +101,9 @@ def rates(model: PrinterSet, claim: PrinterClaim) -> Iterator[str]:
     if claim.roc is None:
         return
     kind = "simulated " * model.card.simulated + "same-sheet " * model.details.same_sheet
+    if model.details.alone:
+        yield from _rates_alone(claim.roc, claim.threshold or 0, kind)
+        return
     if claim.verdict != "mismatch":
         others = claim.roc.other.above(claim.score)
         yield _counted(others, f"{kind}test codes from the set's other printers scored higher")
@@ -80,10 +112,17 @@ def rates(model: PrinterSet, claim: PrinterClaim) -> Iterator[str]:
         yield _counted(genuine, f"{kind}test codes from “{claim.printer}” scored this low")
 
 
+def _rates_alone(roc: Roc, threshold: float, kind: str) -> Iterator[str]:
+    yield _counted(roc.genuine.at_or_below(threshold), f"genuine {kind}test codes did not match")
+    yield _counted(roc.other.above(threshold), "simulated reprints and printers matched")
+
+
 def cautions(model: PrinterSet) -> Iterator[str]:
     """What limits every answer of this model."""
     if model.card.simulated:
         yield "The model was trained on simulated printers, and says nothing about real ones."
+    if model.details.alone:
+        yield "The model knows one printer, and has met no real counterfeit."
     yield from model.details.confounds
     yield f"The model was trained on {model.card.created:%Y-%m-%d}; printers drift as they wear."
 

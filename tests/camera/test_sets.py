@@ -35,7 +35,9 @@ def test_copies_too_faint_alone_match_together(camera, copies):
 
 
 def test_a_set_outscores_its_files(camera, unit):
-    copies = [saved(resized(opened(unit(1).photograph(shot=n)), 600)) for n in range(60, 65)]
+    copies = [
+        saved(resized(opened(unit(1).photograph(shot=n)), 400), quality=70) for n in range(60, 65)
+    ]
     found = together(camera, named(copies))
     assert found.score > max(each.score for each in found.files)
 

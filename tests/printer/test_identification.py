@@ -4,6 +4,7 @@ import time
 import numpy as np
 import pytest
 import segno
+from photos import opened, resized, saved
 from PIL import ExifTags, Image, ImageFilter
 
 from sourceprint.printer import simulation
@@ -169,3 +170,17 @@ def test_a_successor_that_lost_a_printer_is_objected_to(printer_set):
     fewer = changed(printer_set, printers=printer_set.card.details["printers"][1:])
     assert "inkjet-a" in printer_set.objection_to(fewer)
     assert fewer.objection_to(printer_set) is None
+
+
+@pytest.mark.parametrize("capture", ["JPEG 50", "turned 20°", "sharpened", "shrunk to 2/3"])
+def test_an_ordinary_rescan_keeps_its_name_and_a_stranger_gets_none(printer_set, capture):
+    changes = {
+        "JPEG 50": lambda page: opened(saved(page, quality=50)),
+        "turned 20°": lambda page: page.rotate(20, Image.Resampling.BICUBIC, True, fillcolor=225),
+        "sharpened": lambda page: page.filter(ImageFilter.UnsharpMask(1, 60, 0)),
+        "shrunk to 2/3": lambda page: resized(page, max(page.size) * 2 / 3),
+    }
+    for printer, expected in (("inkjet-a", "inkjet-a"), (simulation.STRANGER, None)):
+        page = changes[capture](opened(simulation.scan(printer, seed=7)))
+        [code] = identify(printer_set, saved(page, "PNG")).codes
+        assert code.printer == expected

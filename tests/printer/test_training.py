@@ -49,7 +49,7 @@ def test_too_little_is_refused_with_the_cause(tmp_path):
         train("x", tmp_path / "missing")
     (tmp_path / "a").mkdir()
     (tmp_path / "a" / "1.png").write_bytes(simulation.scan("copier"))
-    with pytest.raises(BadInputError, match="at least two printers"):
+    with pytest.raises(BadInputError, match="at least 10 printed codes"):
         train("x", tmp_path)
     (tmp_path / "b").mkdir()
     (tmp_path / "b" / "unprinted.pdf").write_bytes(make_sheets(1, "a4", 60)[0])

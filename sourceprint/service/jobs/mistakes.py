@@ -27,11 +27,8 @@ def _require(uploads: Sequence[Upload], fewest: int, what: str, videos: bool = F
 
 
 def check_printers(printers: Collection[str], twins: Sequence[str]) -> None:
-    if len(printers) < 2:
-        raise BadInputError(
-            "Training needs a folder of scans for each of at least two printers, and the upload "
-            f"has {'only one' if printers else 'none'}."
-        )
+    if not printers:
+        raise BadInputError("Training needs a folder of scans for each printer, and has none.")
     for twin in (name for group in twins for name in twins_of(group)):
         if not spelling.matching(twin, printers):
             raise BadInputError(f"The twin “{twin}” is not one of the uploaded printers.")
