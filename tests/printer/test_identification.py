@@ -2,9 +2,9 @@ import io
 import time
 
 import numpy as np
+import photos
 import pytest
 import segno
-from photos import opened, resized, saved
 from PIL import ExifTags, Image, ImageFilter
 
 from sourceprint.printer import simulation
@@ -175,12 +175,12 @@ def test_a_successor_that_lost_a_printer_is_objected_to(printer_set):
 @pytest.mark.parametrize("capture", ["JPEG 50", "turned 20°", "sharpened", "shrunk to 2/3"])
 def test_an_ordinary_rescan_keeps_its_name_and_a_stranger_gets_none(printer_set, capture):
     changes = {
-        "JPEG 50": lambda page: opened(saved(page, quality=50)),
+        "JPEG 50": lambda page: photos.opened(photos.saved(page, quality=50)),
         "turned 20°": lambda page: page.rotate(20, Image.Resampling.BICUBIC, True, fillcolor=225),
         "sharpened": lambda page: page.filter(ImageFilter.UnsharpMask(1, 60, 0)),
-        "shrunk to 2/3": lambda page: resized(page, max(page.size) * 2 / 3),
+        "shrunk to 2/3": lambda page: photos.resized(page, max(page.size) * 2 / 3),
     }
     for printer, expected in (("inkjet-a", "inkjet-a"), (simulation.STRANGER, None)):
-        page = changes[capture](opened(simulation.scan(printer, seed=7)))
-        [code] = identify(printer_set, saved(page, "PNG")).codes
+        page = changes[capture](photos.opened(simulation.scan(printer, seed=7)))
+        [code] = identify(printer_set, photos.saved(page, "PNG")).codes
         assert code.printer == expected
