@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image
 
 from sourceprint.media.pictures import DAMAGE, Grey, Picture
+from sourceprint.media.raw import RawFile
 from sourceprint.media.sizes import Size, scaled, size_of
 
 Plane = NDArray[np.float32]
@@ -23,7 +24,8 @@ _MOST_TURN = math.radians(0.4)
 
 def agrees(picture: Picture, luma: Grey | None = None) -> bool | None:
     """None when the file has no thumbnail that can be read. `luma` saves decoding it again."""
-    if (image := embedded(picture)) is None:
+    # A camera develops a raw file's thumbnail in its own way, and bends it for its lens.
+    if isinstance(picture.header, RawFile) or (image := embedded(picture)) is None:
         return None
     luma = picture.stored_luma(4 * _LONGEST) if luma is None else luma
     size = scaled(size_of(luma), _LONGEST)
@@ -37,13 +39,19 @@ def agrees(picture: Picture, luma: Grey | None = None) -> bool | None:
 def embedded(picture: Picture) -> Image.Image | None:
     """As stored, before the picture's orientation tag."""
     with suppress(*DAMAGE):
-        tags = picture.exif.get_ifd(ExifTags.IFD.IFD1)
-        start, length = tags[ExifTags.Base.JpegIFOffset], tags[ExifTags.Base.JpegIFByteCount]
-        data = picture.header.info["exif"].removeprefix(b"Exif\0\0")[start : start + length]
-        image = Image.open(io.BytesIO(data), formats=["JPEG"])
+        image = Image.open(io.BytesIO(_bytes(picture)), formats=["JPEG"])
+        image.draft("RGB", (4 * _LONGEST,) * 2)
         if min(image.size) >= 32 and math.prod(image.size) <= _LARGEST:
             return image.convert("RGB")
     return None
+
+
+def _bytes(picture: Picture) -> bytes:
+    if isinstance(picture.header, RawFile):
+        return picture.header.embedded
+    tags = picture.exif.get_ifd(ExifTags.IFD.IFD1)
+    start, length = tags[ExifTags.Base.JpegIFOffset], tags[ExifTags.Base.JpegIFByteCount]
+    return bytes(picture.header.info["exif"].removeprefix(b"Exif\0\0")[start : start + length])
 
 
 def _framings(embedded: Grey, size: Size) -> list[Plane]:

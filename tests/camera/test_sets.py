@@ -3,9 +3,14 @@
 import numpy as np
 import pytest
 from commands import results
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from photos import folder_of, opened, resized, saved
 from PIL import Image
 
+from sourceprint.camera.enroll.pairs import Clusters
+from sourceprint.camera.group.joining import join
+from sourceprint.camera.group.linking import threshold
 from sourceprint.camera.group.sorting import group
 from sourceprint.camera.together import together
 from sourceprint.media.files import Named
@@ -65,6 +70,19 @@ def test_twins_turns_and_copies_are_sorted(unit, camera):
     assert [each.group for each in found] == [1] * 5 + [2] * 3 + [None] * 2
     assert [each.camera for each in found[4:6]] == ["Ana", None]
     assert "copy of 08.jpg" in found[-1].reasons[1]
+
+
+@settings(max_examples=5)
+@given(st.integers(0, 1000))
+def test_a_faint_camera_is_found_among_strangers_and_no_stranger_joins(seed):
+    count, own = 120, 24
+    noise = np.random.default_rng(seed).normal(size=(2, count, count))
+    scores = (noise + noise.swapaxes(1, 2)) / np.sqrt(2)
+    scores[0, :own, :own] += 3  # no pair comes near the threshold
+    apart = 1 - np.eye(count)
+    clusters = Clusters(range(count), 100 * scores * apart, np.array([1e4 * apart] * 2), 0 * scores)
+    [found] = (e for e in join(clusters, [""] * count, threshold(count)) if len(e) > 1)
+    assert max(found) < own and len(found) > 0.7 * own
 
 
 def test_a_repeating_pattern_does_not_link_twins(unit):

@@ -121,3 +121,18 @@ def test_what_cannot_be_read_says_why(unit, genuine, monkeypatch):
     monkeypatch.setattr(video, "MAX_SECONDS", 1)
     with pytest.raises(TooLargeError, match="over the limit"):
         Clip(data)
+
+
+@pytest.mark.parametrize(
+    ("shape", "count", "levels"),
+    [((360, 640), 3, 1), ((66, 66), 1, 256), ((640, 70), 2, 256), ((16, 16), 2, 256)],
+)
+def test_odd_clips_get_a_finite_inconclusive_answer(camera, shape, count, levels):
+    noise = np.random.default_rng(0).integers(levels, size=(count, *shape), dtype=np.uint8)
+    assert verify(camera, clip(noise)).verdict == "inconclusive"
+
+
+def test_a_repost_turned_and_set_between_bars_is_found(camera, unit):
+    upright = (np.rot90(each, -1) for each in frames(unit(1), 5, width=1))
+    found = verify(camera, clip(np.pad(each, ((0, 0), (200, 200))) for each in upright))
+    assert found.verdict == "match"

@@ -32,8 +32,9 @@ class Standing:
         meta, size = photo.meta, photo.probe.size
         encoders = {encoder for each in camera.sensors for encoder in each.profile.encoders}
         sign = edited = photo.sign_of_editing(encoders)
-        found = [other_make.differences(meta, size, each.profile) for each in camera.sensors]
-        differences = tuple(found[0]) if all(found) and not sign else ()
+        stills = [each for each in camera.sensors if each.profile.kind != "video"]
+        found = [other_make.differences(meta, size, each.profile) for each in stills]
+        differences = tuple(found[0]) if found and all(found) and not sign else ()
         if not (sign or differences or meta.encoder in encoders):
             edited = "is not laid out as the camera’s references are"
         covering = tuple(each for each in camera.sensors if each.profile.covers(meta, size))

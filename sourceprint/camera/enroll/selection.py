@@ -123,7 +123,14 @@ class Selection:
         given = self.read(paths, videos=True)
         photos = [each for each in given if each.meta.kind != "video"]
         clips = [e for e in given if e.meta.kind == "video" and self._is_own(e, photos)]
-        chosen = self._chosen(self.unedited(photos, ENOUGH_REFERENCES)) + self._chosen(clips)
+        chosen = self._chosen(self.unedited(photos, ENOUGH_REFERENCES))
+        try:
+            chosen += self._chosen(clips)
+        except BadInputError:
+            if not chosen:
+                raise
+            for each in clips:
+                self.leave_out(each.name, "the clips do not agree on one sensor.")
         if not chosen:
             cause = "Enrollment needs a usable reference photo or clip, and has none."
             raise BadInputError(" ".join([cause, *self.remarks[:10]]))

@@ -1,7 +1,7 @@
 """Joining photos whose patterns agree: first those of one size, and then across sizes."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from sourceprint.camera.fingerprint.evidence import NULL_SPREAD, TWIN_LEAD
 from sourceprint.camera.fingerprint.geometry import Geometry
 from sourceprint.camera.fingerprint.hits import Hit
 from sourceprint.camera.fingerprint.planes import Fingerprint, oriented
+from sourceprint.camera.group import joining
 from sourceprint.camera.group.photos import Photo, middle
 from sourceprint.camera.residual.denoising import Noise, to_noise
 from sourceprint.camera.residual.pooling import Weighted, pooled
@@ -25,7 +26,6 @@ from sourceprint.media.sizes import Size
 
 _MARGIN = 1.2  # times what a repeating pattern is seen to add, which is taken off
 _LAGS = 2
-_ON_TRIAL = 2.5  # the score at which a join is tried
 _REPEATING = "It carries a repeating pattern, which other units have too, and too little else."
 _FILTERED = f"It agrees with others as if {wording.PROCESSING}"
 
@@ -79,35 +79,8 @@ class Linker:
         return Clusters(range(len(photos)), sums * apart, variances * apart, alike)
 
     def _joined(self, photos: Sequence[Photo], clusters: Clusters) -> list[Group]:
-        """A faint camera has no sure pair, so one model's photos are also joined on trial."""
-        while clusters.join_best(self._needed):
-            pass
-        parts = [frozenset(each) for each in clusters.members]
-        models = np.array([each.meta.model for each in photos])
-
-        def alike() -> Flags:
-            names = models[[each[0] for each in clusters.members]]
-            return np.asarray(names[:, None] == names)
-
-        while clusters.join_best(_ON_TRIAL, alike()):
-            parts += set(map(frozenset, clusters.members)).difference(parts)
-        firm = (e for members in clusters.members for e in self._firm(members, parts, clusters))
+        firm = joining.join(clusters, [each.meta.model for each in photos], self._needed)
         return [_group(photos, clusters, members) for members in firm]
-
-    def _firm(
-        self, members: list[int], parts: list[frozenset[int]], clusters: Clusters
-    ) -> Iterator[list[int]]:
-        """Cut a group, again and again, wherever a part that it was built from holds too weakly."""
-        waiting = [frozenset(members)]
-        while waiting:
-            whole = waiting.pop()
-            cuts = {whole & each for each in parts} - {whole, frozenset()}
-            scores = {cut: _between(clusters, sorted(cut), sorted(whole - cut)) for cut in cuts}
-            weakest = min(scores, key=scores.__getitem__, default=None)
-            if weakest is None or scores[weakest] > self._needed:
-                yield sorted(whole)
-            else:
-                waiting += [weakest, whole - weakest]
 
     def _of_one_size(self, photos: list[Photo]) -> list[Group]:
         if len(photos) == 1:
@@ -178,9 +151,9 @@ class Linker:
             barred[i, j] = barred[j, i] = originals and not first.may_be_resized(second)
         while clusters.join_best(self._needed, _free(barred, clusters.members)):
             pass
-        found = []
+        found, first_of = [], {group[0].photo: group for group in groups}
         for members in clusters.members:
-            parts = [group for group in groups if photos.index(group[0].photo) in members]
+            parts = [first_of[photos[each]] for each in members if photos[each] in first_of]
             laid = (_laid(strips[each], clusters.flipped[each]) for each in members)
             if len(parts) == 1 or _lags(list(laid)):
                 found += parts
@@ -220,16 +193,9 @@ def _sums(patterns: Sequence[Noise], shift: int | None = None) -> tuple[Matrix, 
     return pair_sums(items, patterns[0].size, run)
 
 
-def _between(clusters: Clusters, first: list[int], second: list[int]) -> float:
-    """Photos of one sensor are correlated, which widens the spread of their sum."""
-    sums, variances, _ = clusters.pairs(first, second)
-    widening = [1 + max(clusters.pairs(e, e)[2].sum(), 0) / len(e) for e in (first, second)]
-    return float(sums.sum() / np.sqrt(max(variances.sum(), 1) * np.prod(widening)))
-
-
 def _group(photos: Sequence[Photo], clusters: Clusters, members: list[int]) -> Group:
-    def score(member: int) -> float:
-        rest = [each for each in members if each != member]
-        return _between(clusters, [member], rest) if rest else 0
-
-    return [Link(photos[each], bool(clusters.flipped[each]), score(each)) for each in members]
+    scores = joining.cut_scores(clusters, members, np.eye(len(members), dtype=bool))
+    return [
+        Link(photos[each], bool(clusters.flipped[each]), float(score))
+        for each, score in zip(members, scores, strict=True)
+    ]
