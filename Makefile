@@ -13,10 +13,12 @@ demo: $(INSTALLED)
 serve: $(INSTALLED)
 	$(BIN)/sourceprint serve
 
+# Two processes fill two cores, so the libraries' own threads would only wait for each other.
 test: $(INSTALLED)
 	command -v chromium || command -v chromium-browser || $(BIN)/playwright install chromium
 	$(BIN)/python -m compileall -q sourceprint dashboard handlers training
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 OPENCV_FOR_THREADS_NUM=1 \
+		$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -33,4 +33,4 @@ def test_train_a_network_and_see_it_beside_the_fingerprint(server, visitor, tmp_
     visit.sees("Inconclusive: Like this camera’s model.")
     expect(visit.page.locator(".js-plotly-plot")).to_have_count(4)
     assert b"For comparison: the VGG16 network" in visit.download("Download the report")
-    assert b",vgg16," in visit.download("Download as CSV")
+    assert b'"vgg16"' in visit.download("Download as CSV")

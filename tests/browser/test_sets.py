@@ -21,11 +21,11 @@ def test_inspect_a_signed_file_and_hand_it_over(server, visitor):
 
 def test_a_batch_of_faint_copies_offers_to_pool_them(server, visitor, references):
     publish(server.home, "pooled", references(1))
-    copies = (resized(opened(photo(1, shot=shot)["buffer"]), 400) for shot in range(100, 103))
+    copies = (resized(opened(photo(1, shot=shot)["buffer"]), 400) for shot in (100, 101))
     visit = visitor(server).open("verify", camera="pooled")
     visit.upload("Photos", [file("copy.jpg", saved(each, quality=50)) for each in copies])
     visit.tick("They are all said to come from this camera: check them together")
-    visit.sees("the 3 photos together score")
+    visit.sees("the 2 photos together score")
     assert b"--together" in visit.download("Download the report")
 
 

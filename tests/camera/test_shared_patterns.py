@@ -7,6 +7,8 @@ from photos import as_camera_saves, opened
 from PIL import Image, ImageDraw, ImageOps
 
 from sourceprint.camera.comparison import compare
+from sourceprint.camera.decide.examination import Examiner
+from sourceprint.camera.residual.decoded import DecodedPhoto
 from sourceprint.camera.verification import verify
 from sourceprint.media.pictures import Picture
 
@@ -103,5 +105,5 @@ def test_two_cameras_on_one_tripod_do_not_compare_as_one(unit):
 
 
 def test_other_sensors_score_as_noise(camera, unit):
-    scores = [verify(camera, Picture(unit(n).photograph(shot=n))).score for n in range(10, 22)]
-    assert max(scores) < 4
+    photos = (DecodedPhoto(Picture(unit(n).photograph(shot=n))) for n in range(10, 22))
+    assert max(Examiner().first_look(camera, each).attempt.score for each in photos) < 4

@@ -66,7 +66,7 @@ def test_jobs_run_in_turn_and_another_sensor_does_not_take_over(runner, jobs, re
 
 def test_a_job_that_refuses_dies_or_is_cancelled_publishes_nothing(runner, jobs, references):
     uploads = photos(references(1))
-    refused = ended(runner, jobs, jobs.enroll_camera("few", uploads[:1]))
+    refused = ended(runner, jobs, jobs.enroll_camera("junk", [Upload("1.jpg", b"junk")]))
     assert refused.state == "failed"
     assert jobs.log(refused).endswith(f"{refused.error}\n")
 
