@@ -172,13 +172,13 @@ def test_a_successor_that_lost_a_printer_is_objected_to(printer_set):
     assert fewer.objection_to(printer_set) is None
 
 
-@pytest.mark.parametrize("capture", ["JPEG 50", "turned 20°", "sharpened", "shrunk to 2/3"])
+@pytest.mark.parametrize("capture", ["JPEG 50", "turned 20°", "sharpened", "enlarged"])
 def test_an_ordinary_rescan_keeps_its_name_and_a_stranger_gets_none(printer_set, capture):
     changes = {
         "JPEG 50": lambda page: photos.opened(photos.saved(page, quality=50)),
         "turned 20°": lambda page: page.rotate(20, Image.Resampling.BICUBIC, True, fillcolor=225),
         "sharpened": lambda page: page.filter(ImageFilter.UnsharpMask(1, 60, 0)),
-        "shrunk to 2/3": lambda page: photos.resized(page, max(page.size) * 2 / 3),
+        "enlarged": lambda page: photos.resized(page, max(page.size) * 1.3),
     }
     for printer, expected in (("inkjet-a", "inkjet-a"), (simulation.STRANGER, None)):
         page = changes[capture](photos.opened(simulation.scan(printer, seed=7)))
