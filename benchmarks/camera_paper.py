@@ -83,7 +83,7 @@ def speed(data: Path) -> None:
         recipe = Recipe(paper=paper, epochs=1)
         camera = enroll("timed", [own.folder / "enroll"], others=[other.folder], recipe=recipe)
         backbone = Backbone.installed(weights.IMAGENET, paper=paper)
-        plain = torch.nn.Sequential(backbone, Head(backbone.width, 2)).eval()
+        plain = torch.nn.Sequential(backbone, Head(backbone.width, 2, logarithm=not paper)).eval()
         times: dict[str, list[float]] = {"ours": [], "eager": []}
         for path in own.files("probe"):
             start = time.perf_counter()

@@ -142,8 +142,8 @@ def _on_sensor(hit: Hit) -> Plane:
     grid = -(-np.array(scaled(geometry.sensor, _ACROSS)) // 4) * 4
     x, y = np.clip(places * grid, 0, grid - 1).astype(int).T
     blocks = np.zeros((2, *grid[::-1]), np.float32)
-    for plane, values in zip(blocks, (hit.blocks, hit.blocks - fitted), strict=True):
-        np.add.at(plane, (y, x), values / evidence.deviation)
+    for plane, taken in zip(blocks, (np.zeros_like(fitted), fitted), strict=True):
+        np.add.at(plane, (y, x), (hit.blocks - taken) / evidence.deviation)
     return blocks
 
 

@@ -38,8 +38,8 @@ class PrinterSet(Model):
 
     @cached_property
     def _profiles(self) -> dict[str | None, Profiles]:
-        rescans = {each: Profiles.load(self.arrays, each) for each in self.details.captures}
-        return {None: Profiles.load(self.arrays), **rescans}
+        captures = (None, *self.details.captures)
+        return {each: Profiles.load(self.arrays, each or "") for each in captures}
 
     @cached_property
     def rocs(self) -> list[Roc | None]:

@@ -151,7 +151,7 @@ def copied(scan: Grey, random: np.random.Generator, *, traced: bool) -> Grey:
     fine = side * math.ceil(_FINEST / side)
     pitch = _CODE_MM * 1000 / fine
     large = np.asarray(
-        cv2.resize(scan.astype(np.float32), (fine, fine), None, 0, 0, cv2.INTER_CUBIC)
+        cv2.resize(scan.astype(np.float32), (fine, fine), None, 0, 0, cv2.INTER_CUBIC), np.float32
     )
     smooth = _blur(large, (_OPTICS if traced else 2 * _SPOT) / pitch)
     artwork = (smooth < (ink + paper) / 2).astype(np.float32)

@@ -56,8 +56,8 @@ def test_patches_fit_any_photo_and_fewer_are_among_more(width, height):
 def test_the_frozen_backbone_agrees_with_the_plain_one(vgg_weights, paper):
     name = weights.install(vgg_weights)
     pixels = torch.tensor(patches.cut(np.asarray(opened(shot(1, 0))), 1))
-    plain = Backbone.installed(name, paper=paper)(pixels).detach().exp()
-    quick = Frozen(Backbone.installed(name, paper=paper))(pixels).cpu().exp()
+    plain = Backbone.installed(name, paper=paper)(pixels).detach()
+    quick = Frozen(Backbone.installed(name, paper=paper))(pixels).cpu()
     assert (quick - plain).norm() < 0.02 * plain.norm()
 
 

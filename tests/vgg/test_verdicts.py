@@ -158,8 +158,16 @@ def test_references_and_blank_pictures_prove_nothing(small):
 def test_the_variants_learn_the_model_too(learn, recipe):
     camera = learn(8, (2, 5, "soft"), (3, 5, "crisp"), **recipe)
     assert camera.details.outputs == (3 if "open_set" in recipe else 2)
+    assert camera.details.logarithm == ("paper" not in recipe)
     own, other = (verify(camera, Picture(each)) for each in (shot(1, 100), shot(2, 100, "soft")))
     assert own.score > other.score
+
+
+def test_a_card_of_format_1_still_has_its_features_read_as_logarithms(small):
+    details = {key: value for key, value in small.card.details.items() if key != "logarithm"}
+    older = type(small)(small.card.model_copy(update={"details": details}), small.arrays)
+    probe = Picture(shot(1, 100))
+    assert older.details.logarithm and verify(older, probe).score == verify(small, probe).score
 
 
 def test_a_fine_tuned_archive_stands_alone(learn, vgg_weights):

@@ -47,7 +47,7 @@ def _firm(
 def cut_scores(clusters: Clusters, members: list[int], cuts: Flags) -> Matrix:
     """For each row of `cuts`, how the members that it marks agree with the rest."""
     sums, variances, alike = clusters.pairs(members, members)
-    inside, outside = cuts.astype(float), 1.0 - cuts
+    inside, outside = cuts.astype(np.float64), (~cuts).astype(np.float64)
 
     def total(pairs: Matrix, first: Matrix, second: Matrix) -> Matrix:
         return np.asarray(((first @ pairs) * second).sum(axis=1))

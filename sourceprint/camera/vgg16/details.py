@@ -62,6 +62,7 @@ class Details(Record):
     Attributes:
         backbone: names the weights that training started from.
         outputs: of the classifier. The first is this camera's.
+        logarithm: whether the classifier reads its features' logarithms, as all of format 1 do.
         model: of the camera, as its references state it.
         layouts: of the references, which a probe of the same model must share to fit the trials.
         originals: whether the references were camera originals, as such a probe must then be.
@@ -71,6 +72,7 @@ class Details(Record):
     recipe: Recipe
     backbone: str
     outputs: int = Field(ge=2, le=10_000)
+    logarithm: bool = True
     model: str
     layouts: tuple[str, ...]
     originals: bool

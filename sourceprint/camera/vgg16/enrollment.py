@@ -67,6 +67,7 @@ def enroll(
         recipe=recipe,
         backbone=features.weights,
         outputs=max(len(outputs), 2),
+        logarithm=fitted.head.logarithm,
         model=model,
         layouts=tuple(dict.fromkeys(layout(each.file.size, each.file.meta) for each in own)),
         originals=not any(each.file.meta.edited for each in own),

@@ -20,8 +20,8 @@ from sourceprint.core.progress import Progress, silent
 _TURNS = 4
 _BATCH = 12  # photos
 _TUNED_PATCHES = 18  # in a batch, where gradients go through the backbone
-_MOST_STEPS = 200  # in an epoch
-_SMOOTHING = 0.05
+_MOST_STEPS = 200  # in an epoch of the default recipe
+_SMOOTHING = 0.05  # of its labels
 _RULE = 0.7  # of the loss is the photo's, under the maximum rule, and the rest its patches'
 
 Views = Callable[[Photo, int], Tensor]  # a photo's patches, or their features, at a quarter turn
@@ -99,8 +99,8 @@ def fit(
         return features.of(photo)[turn, : recipe.patches]
 
     seen = torch.cat([cached(each, 0) for each in photos if each.part == "training"])
-    head = Head(seen.shape[1], max(map(label, photos)) + 1).to(device())
-    head.centre, head.scale = seen.mean(0), seen.std(0) + 0.02
+    head = Head(seen.shape[1], max(map(label, photos)) + 1, logarithm=not recipe.paper)
+    head.to(device()).standardise_on(seen)
     optimizer = torch.optim.AdamW(head.parameters(), 2e-3, weight_decay=0.1, fused=True)
     lessons = _Lessons(photos, label, recipe, progress)
     epoch = lessons.teach("Training", head, optimizer, cached, _BATCH)
@@ -147,7 +147,8 @@ class _Lessons:
         size: int,
     ) -> int:
         """Leave `model` as it was after its best epoch, and return that epoch's number."""
-        steps = min(-(-len(self._training) * _TURNS // size), _MOST_STEPS)
+        every = -(-len(self._training) * _TURNS // size)
+        steps = every if self._recipe.paper else min(every, _MOST_STEPS)
         chances = self._weights(self._training).repeat_interleave(_TURNS)
         best, kept = (-1.0, 0.0, 0), model.state_dict()
         for epoch in range(1, self._recipe.epochs + 1):
@@ -194,7 +195,7 @@ class _Lessons:
             logits.mT,
             labels[:, None].expand(logits.shape[:2]),
             reduction="none",
-            label_smoothing=2 * _SMOOTHING,
+            label_smoothing=0 if self._recipe.paper else 2 * _SMOOTHING,
         ).mean(1)
         if not self._trains_rule:
             return of_patches

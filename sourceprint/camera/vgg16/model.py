@@ -109,7 +109,8 @@ class NetworkCamera(Model):
                 backbone = Frozen(loaded(Backbone(paper=recipe.paper), self.arrays["backbone"]))
             else:
                 backbone = shared(self.details.backbone, paper=recipe.paper)
-            head = loaded(Head(backbone.width, self.details.outputs), self.arrays["head"])
+            head = Head(backbone.width, self.details.outputs, logarithm=self.details.logarithm)
+            loaded(head, self.arrays["head"])
         except (KeyError, RuntimeError) as error:
             raise self._damage() from error
         head.to(device())

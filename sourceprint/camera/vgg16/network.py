@@ -46,7 +46,7 @@ class Backbone(nn.Module):
             maps = layer(maps)
             if layer is self.layers[-1] or (isinstance(layer, nn.ReLU) and not self._paper):
                 means.append(_mean(maps))
-        return (torch.cat(means, 1) + 0.01).log().view(*patches.shape[:-3], -1)
+        return torch.cat(means, 1).view(*patches.shape[:-3], -1)
 
 
 def _mean(maps: Tensor) -> Tensor:
@@ -105,22 +105,30 @@ def shared(name: str, *, paper: bool) -> Frozen:
 
 
 class Head(nn.Module):
-    """From features to a logit for each output."""
+    """From features, or their logarithms, to a logit for each output."""
 
     centre: Tensor
     scale: Tensor
 
-    def __init__(self, width: int, outputs: int) -> None:
+    def __init__(self, width: int, outputs: int, *, logarithm: bool) -> None:
         super().__init__()
+        self.logarithm = logarithm
         self.register_buffer("centre", torch.zeros(width))
         self.register_buffer("scale", torch.ones(width))
         self.layers = nn.Sequential(
             nn.Dropout(0.3), nn.Linear(width, _HIDDEN), nn.ReLU(), nn.Linear(_HIDDEN, outputs)
         )
 
+    def standardise_on(self, features: Tensor) -> None:
+        seen = self._read(features)
+        self.centre, self.scale = seen.mean(0), seen.std(0) + 0.02
+
     def forward(self, features: Tensor) -> Tensor:
-        logits: Tensor = self.layers((features - self.centre) / self.scale)
+        logits: Tensor = self.layers((self._read(features) - self.centre) / self.scale)
         return logits
+
+    def _read(self, features: Tensor) -> Tensor:
+        return (features + 0.01).log() if self.logarithm else features
 
 
 def log_odds(logits: Tensor, output: int = 0) -> Tensor:
