@@ -64,7 +64,7 @@ class Bench:
         self.cameras = {device: camera for device, camera in found.items() if camera}
         self.refused = [device for device in found if device not in self.cameras]
         self._peer = peer
-        self._every, self._others_every = options.every, options.others_every
+        self._every, self._others_every = options.every, options.others_every or options.every
         self._peers_own = list(self.cameras)[:: options.peer_every]
         self._enrolling = threading.Lock()
         self._peer_fingerprint = lru_cache(4)(self._enrolled_by_peer)
@@ -74,7 +74,11 @@ class Bench:
         probes = [(device, path) for device in self.devices for path in device.files(part)]
         batches = in_order(
             lambda each: list(self._trials(name, each[0], *each[1])),
-            list(enumerate(probes))[:: self._every],
+            [
+                (index, probe)
+                for index, probe in enumerate(probes)
+                if index % self._every == 0 or index % self._others_every < 1
+            ],
             cores(),
         )
         return [trial for batch in batches for trial in batch]
@@ -86,7 +90,8 @@ class Bench:
         else:
             edit = EDITS.get(row, camera_checks.stripped)
             edited = edit(image := Image.fromarray(source.rgb()), np.random.default_rng(index))
-        photo, counts = DecodedPhoto(Picture(edited.data)), owner in self.cameras
+        photo = DecodedPhoto(Picture(edited.data))
+        counts = owner in self.cameras and index % self._every == 0
         if counts and row in BENT:
             plain = shrunk(image, round(edited.scale * max(image.size)), edited.quality)
             first = Examiner().first_look(self.cameras[owner], DecodedPhoto(Picture(plain.data)))
@@ -101,7 +106,7 @@ class Bench:
     def _others(self, row: str, index: int, owner: Device) -> list[Device]:
         """For an original, every camera. A copy costs a search, so it meets one: a twin if any."""
         others = [device for device in self.cameras if device != owner]
-        if index % self._others_every:
+        if index % self._others_every >= 1:
             return []
         if row == "original":
             return others
@@ -192,7 +197,7 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, help="keeps both tools' fingerprints between runs")
     parser.add_argument("--every", type=int, default=1, help="use only every Nth probe")
     parser.add_argument(
-        "--others-every", type=int, default=1, help="try only every Nth probe on other cameras"
+        "--others-every", type=float, help="try every Nth probe on other cameras, not as --every"
     )
     parser.add_argument(
         "--peer-every", type=int, default=1, help="run the peer on every Nth device"

@@ -49,7 +49,7 @@ TARGETS = (
     _faster("A genuine original in the library", jobs.CHECK, LIBRARY, 60),
     _faster("Per file in a batch", jobs.BATCH_100, LIBRARY, 200, files=100),
     _faster("One check through TorchServe", jobs.CHECK, TORCHSERVE, 80),
-    _faster("Another make’s original, to `mismatch`", jobs.BORROWED, LIBRARY, 10),
+    _faster("Another make’s original, to `mismatch`", jobs.BORROWED, LIBRARY, 20),
     _faster("Enroll, calibration included", jobs.ENROLL, LIBRARY, 5),
     _longer(f"Identify among {jobs.CROWD}: single checks", (jobs.IDENTIFY, LIBRARY), _ONE, 10),
     _faster("A search that finds nothing", jobs.VAIN, LIBRARY, 3),
