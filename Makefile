@@ -13,12 +13,13 @@ demo: $(INSTALLED)
 serve: $(INSTALLED)
 	$(BIN)/sourceprint serve
 
-# Two processes fill two cores, so the libraries' own threads would only wait for each other.
+# Three processes fill two cores, so the libraries' own threads would only wait for each other.
+# Training jobs give way to other work, and would starve unless the rest were as nice.
 test: $(INSTALLED)
 	command -v chromium || command -v chromium-browser || $(BIN)/playwright install chromium
 	$(BIN)/python -m compileall -q sourceprint dashboard handlers training
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 OPENCV_FOR_THREADS_NUM=1 \
-		$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
+		nice -n 19 $(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

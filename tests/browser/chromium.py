@@ -16,6 +16,7 @@ def launched() -> Iterator[Browser]:
             executable_path=next(filter(None, map(shutil.which, _NAMES)), None),
             args=[
                 "--disable-background-networking",
+                "--disable-gpu",
                 "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
             ],
         )

@@ -58,7 +58,7 @@ def server(tmp_path_factory, vgg_weights):
     peers, done = set(), threading.Event()
 
     def watch():
-        while not done.wait(0.25):
+        while not done.wait(1):
             with suppress(psutil.Error):
                 family = {running.process.pid, *(each.pid for each in running.descendants())}
                 sockets = psutil.net_connections()

@@ -1,5 +1,6 @@
 import sys
 
+import pytest
 from browser.visiting import file
 from playwright.sync_api import expect
 from servers import eventually, serving
@@ -33,6 +34,7 @@ def noting_browser(folder):
     return {"BROWSER": str(script)}, lambda: eventually(note.read_text)
 
 
+@pytest.mark.xdist_group("own-servers")
 def test_the_tour_and_then_a_room(home, visitor, tmp_path):
     assert {*HEADINGS, "leak"} == tour.STOPS.keys()
     variables, opened = noting_browser(tmp_path)

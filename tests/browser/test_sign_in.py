@@ -13,8 +13,11 @@ from servers import free_port, publish, serving, sign_in_file
 from sourceprint.camera.simulation import Sensor
 from sourceprint.store import Store
 
-# About the provider's use of Authlib.
-pytestmark = pytest.mark.filterwarnings("ignore::authlib.deprecate.AuthlibDeprecationWarning")
+pytestmark = [
+    pytest.mark.xdist_group("own-servers"),
+    # About the provider's use of Authlib.
+    pytest.mark.filterwarnings("ignore::authlib.deprecate.AuthlibDeprecationWarning"),
+]
 
 HOURS = 3600
 

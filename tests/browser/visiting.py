@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from sourceprint.camera.simulation import Sensor
 
-PATIENCE = 300_000  # milliseconds; training jobs give way to all other work
+PATIENCE = 300_000  # milliseconds, in which a training job ends
 
 
 def file(name, data):

@@ -69,7 +69,7 @@ class Runner:
             self._error = f"The job could not start: {error.strerror}."
         else:
             with suppress(OSError):  # it may have ended already
-                os.setpriority(os.PRIO_PROCESS, pid, 15)  # checks go first
+                os.setpriority(os.PRIO_PROCESS, pid, os.nice(0) + 15)  # checks go first
 
     def _settle(self) -> None:
         folder = self._current
