@@ -11,7 +11,7 @@ from sourceprint.camera.fingerprint.model import Camera
 from sourceprint.camera.verification import verify
 from sourceprint.core.calibration import Rate
 from sourceprint.core.findings import Box
-from sourceprint.core.parallel import Result, cores, in_order
+from sourceprint.core.parallel import cores, in_order
 from sourceprint.media.pictures import Picture
 
 from .devices import Device
@@ -35,7 +35,7 @@ def stripped(image: Image.Image, _: Random) -> Edited:
     return jpeg(image, 95)
 
 
-def with_donors(
+def with_donors[Result](
     cameras: Cameras,
     every: int,
     judge: Callable[[Camera, Image.Image, Image.Image, Random], Result],

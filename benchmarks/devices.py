@@ -28,7 +28,7 @@ class Device:
     def files(self, part: str) -> list[Path]:
         return sorted((self.folder / part).glob("*"))
 
-    def is_twin_of(self, other: "Device") -> bool:
+    def is_twin_of(self, other: Device) -> bool:
         """The names of `messengers` give a data set in place of a model."""
         model, theirs = (each.name.rpartition("_")[0] for each in (self, other))
         return self != other and model == theirs and "_" in model

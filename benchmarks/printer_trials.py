@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import cv2
 import torch
@@ -16,9 +16,6 @@ from sourceprint.media import files
 from sourceprint.printer.identification import identify
 from sourceprint.printer.model import PrinterSet
 from sourceprint.printer.training import train
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 Folder = Annotated[Path, typer.Argument(help="A folder of scans for each printer.")]
 Jobs = Annotated[int, typer.Option(min=1, help="Processes to run at once, one thread each.")]
@@ -72,7 +69,7 @@ def shares(counts: Counter[str], *outcomes: str) -> str:
     return ", ".join(f"{o} {counts[o]}/{total} ({counts[o] / total:.1%})" for o in outcomes)
 
 
-def in_parallel(
+def in_parallel[Task, Result](
     work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
 ) -> Iterator[Result]:
     if jobs == 1:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -18,6 +18,7 @@ from sourceprint.core.errors import (
 from sourceprint.core.findings import Finding
 from sourceprint.core.inspections import Inspection
 from sourceprint.core.parallel import Allowance
+from sourceprint.core.records import Record
 from sourceprint.media import zips
 from sourceprint.media.pages import count_pages
 from sourceprint.media.video import Clip, opened
@@ -25,12 +26,10 @@ from sourceprint.printer.identification import by_page
 from sourceprint.report import cases, scans
 from sourceprint.report.cases import Case, Preview
 from sourceprint.screening.tasks import INSPECT, PRINTER, VERIFY, Task
-from sourceprint.service.serving.client import Result, ServerBusyError, ServerStoppedError
+from sourceprint.service.serving.client import ServerBusyError, ServerStoppedError
 from sourceprint.store import Entry
 
 from . import page, quota
-
-Answer = TypeVar("Answer")
 
 # Pixels that all visitors together may be decoding for display, at some 5 bytes each
 _decoding = Allowance(150_000_000)
@@ -57,7 +56,7 @@ def offer_again(sentence: str) -> None:
     st.button("Check again", on_click=forget)
 
 
-def once(question: Hashable, ask: Callable[[], Answer]) -> Answer:
+def once[Answer](question: Hashable, ask: Callable[[], Answer]) -> Answer:
     answers = _kept(question, "answer")
     if not answers:
         with st.spinner("Checking…"):
@@ -80,7 +79,7 @@ def each(
             status.progress(done / len(uploads), f"Checking {done + 1} of {len(uploads)}…")
             try:
                 answers[upload.file_id] = ask(upload.name, upload.getvalue())
-            except (DamagedArchiveError, ServerBusyError, ServerStoppedError, UnknownModelError):
+            except DamagedArchiveError, ServerBusyError, ServerStoppedError, UnknownModelError:
                 raise  # no other file would fare better
             except SourceprintError as error:
                 answers[upload.file_id] = cases.of_failure(
@@ -91,7 +90,7 @@ def each(
     return [answers[upload.file_id] for upload in uploads]  # type: ignore[misc]
 
 
-def asked(task: Task[Result], *files: bytes, **fields: Any) -> Result:
+def asked[Result: Record](task: Task[Result], *files: bytes, **fields: Any) -> Result:
     """The server's answer. A long search shows which stage it is at."""
     bar = st.empty()
 
@@ -111,7 +110,9 @@ def photo(camera: Entry, file: str, data: bytes, region: str | None = None) -> C
     return illustrated(file, data, finding)
 
 
-def about_all(task: Task[Result], named: Iterable[tuple[str, bytes]], **fields: Any) -> Result:
+def about_all[Result: Record](
+    task: Task[Result], named: Iterable[tuple[str, bytes]], **fields: Any
+) -> Result:
     return asked(task, zips.packed(named), **fields)
 
 

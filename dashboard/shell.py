@@ -74,7 +74,7 @@ def _visit() -> None:
     chosen.run()
 
 
-def _open_first(pages: dict[str, "st.Page"]) -> None:
+def _open_first(pages: dict[str, st.Page]) -> None:
     st.switch_page(next(iter(pages.values())), query_params=st.query_params.to_dict())
 
 

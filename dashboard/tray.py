@@ -32,7 +32,7 @@ class Tray:
         self._key = _new_key()
 
     @classmethod
-    def named(cls, name: str) -> "Tray":
+    def named(cls, name: str) -> Tray:
         return _trays().setdefault(name, cls())
 
     @property

@@ -1,5 +1,5 @@
 # Build from the repository's root: docker build -f docker/Dockerfile -t sourceprint .
-FROM python:3.11-slim AS build
+FROM python:3.14-slim AS build
 # An index with CPU builds of torch, given here, makes the image several gigabytes smaller.
 ARG PIP_EXTRA_INDEX_URL
 WORKDIR /source
@@ -10,7 +10,7 @@ COPY handlers handlers
 COPY training training
 RUN python -m venv /opt/sourceprint && /opt/sourceprint/bin/pip install --no-cache-dir .
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 # TorchServe stops its workers with the `kill` program, which procps provides.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends procps \

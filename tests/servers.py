@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import psutil
 from requests import Response
@@ -30,15 +30,13 @@ from sourceprint.store import Entry, Store
 if TYPE_CHECKING:
     from sourceprint.camera.fingerprint.model import Camera
 
-Value = TypeVar("Value")
-
 
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return int(probe.getsockname()[1])
 
 
-def eventually(check: Callable[[], Value | None], seconds: float = 60) -> Value:
+def eventually[Value](check: Callable[[], Value | None], seconds: float = 60) -> Value:
     """Wait until `check()` is true, and return it."""
     give_up = time.monotonic() + seconds
     while not (value := check()):
@@ -75,7 +73,7 @@ def sign_in_file(
 
 
 @cache
-def _enrolled(references: Path) -> "Camera":
+def _enrolled(references: Path) -> Camera:
     from sourceprint.camera.enroll.enrollment import enroll
 
     return enroll("camera", [references], simulated=True)

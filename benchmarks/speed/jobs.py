@@ -29,7 +29,7 @@ class Job(NamedTuple):
     model: str = ""
     expects: str = ""
     take: int = 0
-    like: "Job | None" = None
+    like: Job | None = None
     crowded: bool = False
 
 

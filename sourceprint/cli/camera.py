@@ -91,7 +91,7 @@ def compare(
     show(first, result, _comparison_lines, as_json=as_json, other_file=second)
 
 
-def _finding_lines(finding: "Finding") -> Iterator[str]:
+def _finding_lines(finding: Finding) -> Iterator[str]:
     from sourceprint.core.findings import decimals
 
     yield f"{finding.verdict.upper()}: {finding.reasons[0]}"
@@ -109,7 +109,7 @@ def _finding_lines(finding: "Finding") -> Iterator[str]:
     yield f"Score {score}, by {finding.method} version {finding.version}."
 
 
-def _identification_lines(found: "Identification") -> Iterator[str]:
+def _identification_lines(found: Identification) -> Iterator[str]:
     yield from found.reasons
     for each in found.candidates[:5]:
         score = "one of its references" if each.score is None else f"score {each.score:.1f}"
@@ -118,6 +118,6 @@ def _identification_lines(found: "Identification") -> Iterator[str]:
         yield f"  and {len(found.candidates) - 5} more, which --json lists"
 
 
-def _comparison_lines(found: "Comparison") -> Iterator[str]:
+def _comparison_lines(found: Comparison) -> Iterator[str]:
     yield f"{found.verdict.upper()}: {found.reasons[0]}"
     yield from found.reasons[1:]

@@ -85,7 +85,7 @@ def evaluate(
         raise typer.Exit(1)
 
 
-def _write(study: "Study", runs: dict[str, "Scores"], out: Path) -> None:
+def _write(study: Study, runs: dict[str, Scores], out: Path) -> None:
     from sourceprint.camera.evaluation import nist, summary
     from sourceprint.media.spreadsheets import csv_of
 

@@ -20,13 +20,13 @@ def inspect(paths: Paths, as_json: Json = False, gps_and_serial: GpsAndSerial = 
     from sourceprint.media.video import opened
     from sourceprint.screening.tasks import INSPECT
 
-    def finish(_: str, data: bytes, result: "Inspection") -> "Inspection":
+    def finish(_: str, data: bytes, result: Inspection) -> Inspection:
         private = private_tags(opened(data)) if gps_and_serial else None
         return result.model_copy(update={"private": private})
 
     show_all(Batch(Question(INSPECT), paths, finish=finish), _describe, as_json=as_json)
 
 
-def _describe(result: "Inspection") -> Iterator[str]:
+def _describe(result: Inspection) -> Iterator[str]:
     yield from (f"{name}: {text}" for name, text in (result.facts | (result.private or {})).items())
     yield from result.reasons

@@ -23,13 +23,13 @@ Method = Annotated[str | None, typer.Option(help="Which method, if the name has 
 Lines = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 
 
-def _store() -> "Store":
+def _store() -> Store:
     from sourceprint.store import Store
 
     return Store()
 
 
-def _model(name: str, method: str | None) -> tuple["Store", "Entry"]:
+def _model(name: str, method: str | None) -> tuple[Store, Entry]:
     store = _store()
     return store, store.named(name, method)
 
@@ -53,7 +53,7 @@ def list_models(as_json: Lines = False) -> None:
         )
 
 
-def _rows(store: "Store") -> Iterator[dict[str, Any]]:
+def _rows(store: Store) -> Iterator[dict[str, Any]]:
     for entry in store.entries():
         for version in entry.versions:
             row = {
@@ -102,7 +102,7 @@ def rollback(name: Name, method: Method = None) -> None:
     _say_active(store.roll_back(entry))
 
 
-def _say_active(entry: "Entry") -> None:
+def _say_active(entry: Entry) -> None:
     say(f"Version {entry.active} of “{entry.name}” is now active.")
 
 
@@ -141,7 +141,7 @@ def export(
     _say_needs(store, entry, version)
 
 
-def _say_needs(store: "Store", entry: "Entry", version: int | None) -> None:
+def _say_needs(store: Store, entry: Entry, version: int | None) -> None:
     if needs := store.card(entry, version).needs:
         say(needs)
 

@@ -38,7 +38,7 @@ def identify(
     show_all(Batch(question, paths), _describe, as_json=as_json)
 
 
-def _describe(finding: "PrinterFinding") -> Iterator[str]:
+def _describe(finding: PrinterFinding) -> Iterator[str]:
     """Each code's own reasons, then once those that close the reasons of every code."""
     every = [code.reasons for code in finding.codes]
     shared = [r for r in every[0][2:] if all(r in each for each in every)] if every else []

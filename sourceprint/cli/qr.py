@@ -35,7 +35,7 @@ def extract(paths: Paths, as_json: Json = False, out: Out = None) -> None:
     show_all(batch, _describe, as_json=as_json, saves=out is not None)
 
 
-def _describe(result: "Extraction") -> Iterator[str]:
+def _describe(result: Extraction) -> Iterator[str]:
     from sourceprint.qr.saving import SavedCode
 
     with_codes = {code.page for code in result.codes}

@@ -44,7 +44,7 @@ def camera(
     from sourceprint import Batch, Box, Question, Store
     from sourceprint.report import answers, cases, custody
 
-    def finish(path: str, data: bytes, finding: "Finding") -> "Case":
+    def finish(path: str, data: bytes, finding: Finding) -> Case:
         return cases.answered(report.of_file(path, data), finding)
 
     report, answer = (
@@ -154,7 +154,7 @@ def inspect(
     from sourceprint.report import cases, custody
     from sourceprint.screening.tasks import INSPECT
 
-    def finish(path: str, data: bytes, inspection: "Inspection") -> "Case":
+    def finish(path: str, data: bytes, inspection: Inspection) -> Case:
         return cases.of_file(report.shown(path), opened(data), inspection)
 
     report = Report(paths, out, csv, force, (case, examiner, source), gps_and_serial)
@@ -181,7 +181,7 @@ def printer(
     from sourceprint.report import custody, scans
     from sourceprint.screening.tasks import PRINTER
 
-    def finish(path: str, data: bytes, finding: "PrinterFinding") -> "Case":
+    def finish(path: str, data: bytes, finding: PrinterFinding) -> Case:
         return scans.of_scan(report.shown(path), data, [finding])
 
     report = Report(paths, out, csv, force, (case, examiner, source))
@@ -190,14 +190,12 @@ def printer(
     report.write(found, custody.command("printer identify", found, name, claimed=claimed))
 
 
-def _of_each(
-    report: Report, named: Sequence[files.Named], results: Sequence["Record"]
-) -> list["Case"]:
+def _of_each(report: Report, named: Sequence[files.Named], results: Sequence[Record]) -> list[Case]:
     from sourceprint import Failure, Finding
     from sourceprint.core.parallel import cores, in_order
     from sourceprint.report import cases
 
-    def one(pair: "tuple[files.Named, Record]") -> "Case":
+    def one(pair: tuple[files.Named, Record]) -> Case:
         file, result = pair
         if isinstance(result, Failure):
             return report.of_failure(file.name, result.error)

@@ -55,7 +55,7 @@ class Report:
         top = next(each for each in self.paths if Path(path).is_relative_to(each))
         return str(Path(path).relative_to(Path(top).parent))
 
-    def of_file(self, path: str, data: bytes) -> "Case":
+    def of_file(self, path: str, data: bytes) -> Case:
         from sourceprint.media.inspection import inspect
         from sourceprint.media.video import opened
         from sourceprint.report import cases
@@ -63,7 +63,7 @@ class Report:
         picture = opened(data)
         return cases.of_file(self.shown(path), picture, inspect(picture))
 
-    def of_failure(self, path: str, error: str) -> "Case":
+    def of_failure(self, path: str, error: str) -> Case:
         from sourceprint.report import cases
 
         data = None
@@ -72,7 +72,7 @@ class Report:
         warn(f"{path}: {error}")
         return cases.of_failure(self.shown(path), error, data)
 
-    def cases(self, batch: "Batch") -> Iterator["Case"]:
+    def cases(self, batch: Batch) -> Iterator[Case]:
         from sourceprint.report.cases import Case
 
         with running(batch) as answers:
@@ -83,7 +83,7 @@ class Report:
                     say(f"{path}: {line}")
                 yield case
 
-    def write(self, cases: Sequence["Case"], command: str, answer: "Answer | None" = None) -> None:
+    def write(self, cases: Sequence[Case], command: str, answer: Answer | None = None) -> None:
         """A file that cannot be used is listed as such, and makes the exit status 1."""
         from sourceprint.report import custody, document, table
         from sourceprint.store import Store

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from sourceprint.screening.batch import Batch
 
 Describe = Callable[[Any], Iterable[str]]
-Answers = Generator[tuple[str, Any], None, None]
+Answers = Generator[tuple[str, Any]]
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a file, one a line.")]
 Resume = Annotated[
@@ -49,7 +49,7 @@ Cluster = Annotated[
 
 
 @contextmanager
-def running(batch: "Batch") -> Iterator[Answers]:
+def running(batch: Batch) -> Iterator[Answers]:
     """Each file's path and answer, with progress between them."""
     if batch.address is not None:
         # Dask logs tracebacks for faults that are overcome, or that end in a sentence of ours.
@@ -74,7 +74,7 @@ def running(batch: "Batch") -> Iterator[Answers]:
         warn(batch.tally.statement)
 
 
-def _answers(batch: "Batch") -> Answers:
+def _answers(batch: Batch) -> Answers:
     from sourceprint.screening.meter import Meter
 
     meter = Meter(batch.count_files())
@@ -91,7 +91,7 @@ def _answers(batch: "Batch") -> Answers:
         meter.hide()
 
 
-def show_all(batch: "Batch", describe: Describe, *, as_json: bool, saves: bool = False) -> None:
+def show_all(batch: Batch, describe: Describe, *, as_json: bool, saves: bool = False) -> None:
     """It stops when nobody reads on, unless the work also `saves` files."""
     with running(batch) as answers:
         for path, answer in answers:
@@ -105,7 +105,7 @@ def show_all(batch: "Batch", describe: Describe, *, as_json: bool, saves: bool =
 
 
 def show(
-    file: str, result: "Record", describe: Describe, *, as_json: bool, **more_files: str
+    file: str, result: Record, describe: Describe, *, as_json: bool, **more_files: str
 ) -> None:
     from sourceprint.core.findings import Failure
 

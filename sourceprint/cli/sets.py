@@ -11,17 +11,17 @@ from sourceprint.core.errors import BadInputError
 from sourceprint.terminal.console import say, warn
 
 if TYPE_CHECKING:
+    from sourceprint.core.records import Record
     from sourceprint.core.sets import Grouping, Member, SetFinding
     from sourceprint.media.files import Named
     from sourceprint.screening.question import Question
-    from sourceprint.screening.tasks import Result_co
 
 Renamer = Callable[[str], str]  # from a path to the name that results give it
 
 
 def pool(
     name: str, paths: list[str], method: str | None, *unwanted: object, shown: Renamer = str
-) -> "tuple[SetFinding, list[Named]]":
+) -> tuple[SetFinding, list[Named]]:
     """`unwanted` are the values of the options that apply only to files one by one."""
     from sourceprint import Question, Store
     from sourceprint.screening.tasks import TOGETHER
@@ -31,14 +31,14 @@ def pool(
     return _asked(Question.of(TOGETHER, Store(), name, method), paths, shown)
 
 
-def sort(paths: list[str], shown: Renamer = str) -> "tuple[Grouping, list[Named]]":
+def sort(paths: list[str], shown: Renamer = str) -> tuple[Grouping, list[Named]]:
     from sourceprint import Question, Store
     from sourceprint.screening.tasks import GROUP
 
     return _asked(Question.of(GROUP, Store()), paths, shown)
 
 
-def _listed(paths: list[str], *, videos: bool) -> "list[Named]":
+def _listed(paths: list[str], *, videos: bool) -> list[Named]:
     from sourceprint.media import files
 
     found = list(files.find(paths, videos=videos))
@@ -50,9 +50,9 @@ def _listed(paths: list[str], *, videos: bool) -> "list[Named]":
     return named
 
 
-def _asked(
-    question: "Question[Result_co]", paths: list[str], shown: Renamer
-) -> "tuple[Result_co, list[Named]]":
+def _asked[Result: Record](
+    question: Question[Result], paths: list[str], shown: Renamer
+) -> tuple[Result, list[Named]]:
     from sourceprint.screening.meter import Meter
 
     named = _listed(paths, videos=question.takes_video)
@@ -68,7 +68,7 @@ def _asked(
         meter.hide()
 
 
-def show_set(result: "SetFinding", *, as_json: bool) -> None:
+def show_set(result: SetFinding, *, as_json: bool) -> None:
     from sourceprint.core.sets import Unusable
 
     if as_json:
@@ -86,7 +86,7 @@ def show_set(result: "SetFinding", *, as_json: bool) -> None:
         raise typer.Exit(1)
 
 
-def show_groups(result: "Grouping", *, as_json: bool) -> None:
+def show_groups(result: Grouping, *, as_json: bool) -> None:
     from sourceprint.core.sets import Unusable
 
     for each in result.files:
@@ -99,14 +99,14 @@ def show_groups(result: "Grouping", *, as_json: bool) -> None:
         raise typer.Exit(1)
 
 
-def _group_lines(members: "list[Member]") -> Iterator[str]:
+def _group_lines(members: list[Member]) -> Iterator[str]:
     first, _, *rest = members[0].reasons
     yield first
     yield from (f"  {line}" for line in rest)
     yield from (f"  {each.file}: its link scores {each.score:.1f}" for each in members)
 
 
-def _unlinked_lines(members: "list[Member]") -> Iterator[str]:
+def _unlinked_lines(members: list[Member]) -> Iterator[str]:
     for reasons in dict.fromkeys(each.reasons for each in members):
         yield f"In no group. {' '.join(reasons)}"
         yield from (f"  {each.file}" for each in members if each.reasons == reasons)

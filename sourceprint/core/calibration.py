@@ -44,7 +44,7 @@ class Rate(Record):
     high: float
 
     @classmethod
-    def of(cls, count: int, trials: int, photos: int | None = None) -> "Rate":
+    def of(cls, count: int, trials: int, photos: int | None = None) -> Rate:
         """Clopper-Pearson. Trials that share a photo are not independent, so it is one draw."""
         photos = trials if photos is None else photos
         hits = count / trials * photos
@@ -145,7 +145,7 @@ class Calibration(Record):
     trials: tuple[Trial, ...] = ()
 
     @classmethod
-    def of(cls, trials: Iterable[Trial]) -> "Calibration":
+    def of(cls, trials: Iterable[Trial]) -> Calibration:
         return cls(trials=tuple(trials))
 
     @property

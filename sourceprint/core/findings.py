@@ -31,7 +31,7 @@ class Box(Record):
     height: int
 
     @staticmethod
-    def parse(text: str) -> "Box":
+    def parse(text: str) -> Box:
         """From "X,Y,WIDTH,HEIGHT", as a user types it."""
         numbers = re.findall(r"[^\s,;x×]+", text)
         if len(numbers) != 4 or not all(re.fullmatch(r"[0-9]{1,6}", each) for each in numbers):

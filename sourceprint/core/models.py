@@ -121,7 +121,7 @@ class Model(ABC):
         self.arrays = arrays
         self.neighbours: Callable[[], Sequence[Model]] = tuple
 
-    def relatives(self) -> Sequence["Model"]:
+    def relatives(self) -> Sequence[Model]:
         """The neighbours that its answers depend on."""
         return ()
 
@@ -129,7 +129,7 @@ class Model(ABC):
         """Refuse the name of a device that it should know, and does not."""
         return
 
-    def conflict_with(self, other: "Model") -> str | None:
+    def conflict_with(self, other: Model) -> str | None:
         """Why it cannot be of the same device as `other`, of any method, if it can tell."""
         return None
 
@@ -144,7 +144,7 @@ def build(card: Card, arrays: Arrays) -> Model:
     return model
 
 
-def verify(camera: Model, picture: "Picture", **options: object) -> Finding:
+def verify(camera: Model, picture: Picture, **options: object) -> Finding:
     """The model's own method answers. `options` are `region`, `deadline` and `progress`."""
     finding: Finding = resolve_name(METHODS[camera.card.method].verifier)(
         camera, picture, **options

@@ -1,13 +1,9 @@
 """What the neural methods share: where they run, and how their weights are stored."""
 
-from typing import TypeVar
-
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import nn
-
-Network = TypeVar("Network", bound=nn.Module)
 
 
 def device() -> torch.device:
@@ -27,7 +23,7 @@ def flattened(network: nn.Module) -> NDArray[np.float32]:
     return torch.cat(values).cpu().numpy()
 
 
-def loaded(network: Network, weights: NDArray[np.float32]) -> Network:
+def loaded[Network: nn.Module](network: Network, weights: NDArray[np.float32]) -> Network:
     """`network` with the weights that `flattened` gave, ready for inference."""
     state = network.state_dict()
     parts = torch.split(torch.tensor(weights), [value.numel() for value in state.values()])

@@ -5,12 +5,8 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TypeVar
 
 import cv2
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def cores() -> int:
@@ -45,14 +41,14 @@ class Allowance:
                 self._changed.notify_all()
 
 
-def in_order(
+def in_order[Item, Result](
     work: Callable[[Item], Result],
     items: Iterable[Item],
     threads: int,
     *,
     ahead: int | None = None,
     wait: bool = True,
-) -> Generator[Result, None, None]:
+) -> Generator[Result]:
     """Like `map`. Only a few items are started ahead, so memory does not grow with their number.
 
     Args:

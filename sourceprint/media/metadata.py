@@ -51,14 +51,14 @@ class Lens(Record):
             return self.equivalent / self.focal < 2.2
         return (self.focal or 0) >= 10
 
-    def same_focal(self, other: "Lens") -> bool:
+    def same_focal(self, other: Lens) -> bool:
         return _alike(self.focal, other.focal)
 
-    def same_optics(self, other: "Lens") -> bool:
+    def same_optics(self, other: Lens) -> bool:
         both_large = self.on_large_sensor and other.on_large_sensor
         return both_large or self.same_focal(other)
 
-    def same_framing(self, other: "Lens") -> bool:
+    def same_framing(self, other: Lens) -> bool:
         """Whether both use the same part of the same sensor."""
         if not (self.same_optics(other) and _alike(self.zoom, other.zoom)):
             return False

@@ -1,11 +1,9 @@
 """The eight ways to turn and mirror a picture, numbered as in the EXIF orientation tag."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
-Pixels = TypeVar("Pixels", bound=NDArray[Any])
 
 # Transpose, then flip top to bottom, then flip left to right.
 _STEPS = {
@@ -30,7 +28,7 @@ def inverse(orientation: int) -> int:
     return {6: 8, 8: 6}.get(orientation, orientation)
 
 
-def orient(pixels: Pixels, orientation: int) -> Pixels:
+def orient[Pixels: NDArray[Any]](pixels: Pixels, orientation: int) -> Pixels:
     """A view of `pixels` (rows first) as a viewer shows them under this tag."""
     transpose, flip_rows, flip_columns = _STEPS[orientation]
     view: Any = pixels.swapaxes(0, 1) if transpose else pixels

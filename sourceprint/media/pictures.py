@@ -207,7 +207,7 @@ def _pixels(image: Image.Image, mode: str, step: int = 1) -> NDArray[np.uint8]:
     rows = max(_STRIP // (width * step), 1)
     for row in range(0, len(pixels), rows):
         strip = image.crop((0, row * step, width, min((row + rows) * step, height)))
-        pixels[row : row + rows] = _eight_bit(strip, mode).reduce(step)
+        pixels[row : row + rows] = np.asarray(_eight_bit(strip, mode).reduce(step))
     return pixels
 
 

@@ -23,7 +23,7 @@ def private_tags(picture: Picture) -> dict[str, str]:
     serials = {name: _stated(picture.tags.get(tag)) for name, tag in _SERIALS.items()}
     try:
         position = _stated(_position(picture.exif.get_ifd(ExifTags.IFD.GPSInfo)))
-    except (LookupError, OSError, SyntaxError, TypeError, ValueError, struct.error):
+    except LookupError, OSError, SyntaxError, TypeError, ValueError, struct.error:
         position = "The metadata is damaged"
     return {"GPS position": position, **serials}
 

@@ -130,11 +130,11 @@ class Clip(Picture):
             for first, stop in pairwise(total * each // count for each in range(count + 1))
         ]
 
-    def _frame(self, tick: int) -> "VideoFrame":
+    def _frame(self, tick: int) -> VideoFrame:
         with closing(self._frames([tick])) as frames:
             return next(frames)
 
-    def _frames(self, ticks: Iterable[int]) -> Generator["VideoFrame", None, None]:
+    def _frames(self, ticks: Iterable[int]) -> Generator[VideoFrame]:
         with self._reading() as (container, stream):
             stream.cctx.thread_type = "AUTO"
             frames, frame = container.decode(stream), None
@@ -204,6 +204,6 @@ def _index(packets: Iterable[Any]) -> tuple[list[Frame], list[int]]:
     return sorted(shown), sorted(keys)
 
 
-def _pixels(frame: "VideoFrame", mode: str, size: Size) -> NDArray[np.uint8]:
+def _pixels(frame: VideoFrame, mode: str, size: Size) -> NDArray[np.uint8]:
     kind = "gray" if mode == "L" else "rgb24"
     return np.asarray(frame.reformat(*size, kind, interpolation="LANCZOS").to_ndarray(), np.uint8)

@@ -50,7 +50,7 @@ class Dataset:
         progress: Progress = silent,
         *,
         alone: bool = False,
-    ) -> "Dataset":
+    ) -> Dataset:
         paper = recipe == "paper"
         sampling = Sampling(size=_PAPER_SIZE) if paper else confounds.sampling(scans)
         pixels = [

@@ -114,7 +114,7 @@ class Details(Record):
     alone: bool = False
 
     @classmethod
-    def of(cls, card: Card) -> "Details":
+    def of(cls, card: Card) -> Details:
         return cls.model_validate(card.details)
 
     @property

@@ -31,14 +31,14 @@ class Blocks:
     labels: Tensor
 
     @classmethod
-    def of(cls, cuts: Sequence[PreparedCode], labels: Sequence[int]) -> "Blocks":
+    def of(cls, cuts: Sequence[PreparedCode], labels: Sequence[int]) -> Blocks:
         inputs = np.concatenate([each.inputs().astype(np.float16) for each in cuts])
         repeated = np.repeat(labels, [len(each.blocks) for each in cuts])
         return cls(
             torch.from_numpy(inputs[:, None]).to(device()), torch.tensor(repeated).to(device())
         )
 
-    def some(self, count: int) -> "Blocks":
+    def some(self, count: int) -> Blocks:
         chosen = torch.randperm(len(self.labels))[:count]
         return Blocks(self.inputs[chosen], self.labels[chosen])
 

@@ -26,7 +26,7 @@ class PrinterSet(Model):
         self.details = Details.of(card)
 
     @cached_property
-    def _network(self) -> "Frozen":
+    def _network(self) -> Frozen:
         from sourceprint.printer.network import Frozen, PSINet
 
         network = PSINet(len(self.details.printers), self.details.architecture)

@@ -81,7 +81,7 @@ class PSINet(nn.Module):
     def arrays(self) -> Arrays:
         return {"network": flattened(self)}
 
-    def load(self, arrays: Arrays) -> "PSINet":
+    def load(self, arrays: Arrays) -> PSINet:
         return loaded(self, arrays["network"])
 
 

@@ -39,7 +39,7 @@ class Profiles:
         return {_key(capture, each.name): getattr(self, each.name) for each in fields(self)}
 
     @classmethod
-    def load(cls, arrays: Arrays, capture: str = "") -> "Profiles":
+    def load(cls, arrays: Arrays, capture: str = "") -> Profiles:
         return cls(*(arrays[_key(capture, each.name)] for each in fields(cls)))
 
 

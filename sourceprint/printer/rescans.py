@@ -60,7 +60,7 @@ def _turned(pixels: Grey, random: Generator, kind: Image.Resampling) -> Levels:
 
 def _sharpened(pixels: Grey, random: Generator) -> Levels:
     blurred = cv2.GaussianBlur(pixels.astype(np.float32), (0, 0), random.uniform(0.7, 1.5))
-    return pixels + random.uniform(0.3, 1.1) * (pixels - blurred)
+    return np.asarray(pixels + random.uniform(0.3, 1.1) * (pixels - blurred))
 
 
 def _resized(pixels: Grey, random: Generator, low: float, high: float) -> Levels:

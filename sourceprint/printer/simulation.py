@@ -60,7 +60,7 @@ class Engine:
     band_period: float
     satellites: float = 0
 
-    def on_sheet(self, random: np.random.Generator) -> "Engine":
+    def on_sheet(self, random: np.random.Generator) -> Engine:
         """The engine as humidity, toner level and paper leave it for one sheet."""
         drifting = ("raggedness", "scatter", "mottle", "banding", "satellites")
         drift = {name: getattr(self, name) * random.lognormal(0, 0.06) for name in drifting}

@@ -60,4 +60,4 @@ def _deal(groups: Labels, random: np.random.Generator) -> Labels:
     fifth = max(1, round(len(sizes) / 5))
     parts = np.full(len(sizes), TRAINING)
     parts[order[:fifth]], parts[order[fifth : 2 * fifth]] = VALIDATION, TEST
-    return parts[group_of]
+    return np.asarray(parts[group_of])

@@ -25,7 +25,7 @@ def levels(pixels: Grey) -> tuple[float, float]:
     """The brightness of solid ink and of bare paper, at least one level apart."""
     light = cv2.GaussianBlur(pixels, (0, 0), 1) > np.percentile(pixels[::2, ::2], (10, 90)).mean()
     ink, paper = (
-        float(pixels[depth >= min(_CLEAR, depth.max())].mean())
+        float(pixels[depth >= min(_CLEAR, float(depth.max()))].mean())
         for depth in (_depth(~light), _depth(light))
     )
     return ink, max(paper, ink + 1)
@@ -101,8 +101,8 @@ def _side(plane: Plane, light: NDArray[np.bool_]) -> list[float]:
     wander = [abs(each).mean() for each in (above - below, above - lowest, highest - lowest)]
     return [
         *np.log(np.array([steepness, *wander]) + _QUIET),
-        profiles[0][:, 5].mean(),
-        profiles[0][:, 0].mean(),
+        float(profiles[0][:, 5].mean()),
+        float(profiles[0][:, 0].mean()),
     ]
 
 

@@ -123,7 +123,7 @@ def _fit(
     validation = data.blocks(VALIDATION)
     if recipe == "paper":
         return fitting.fit_as_published(network, training, validation, progress=progress)
-    usual = usual_steps(data.labels.max() + 1)
+    usual = usual_steps(int(data.labels.max()) + 1)
     return fitting.fit(network, training, validation, steps=steps or usual, progress=progress)
 
 

@@ -48,7 +48,8 @@ class Grid:
         """The view with light and shade evened out: about 1 for ink and -1 for paper."""
         seen = self.view()
         inner = seen[MARGIN * STEP : -MARGIN * STEP, MARGIN * STEP : -MARGIN * STEP]
-        inner = inner.clip(*np.percentile(inner[::2, ::2], [2, 98]).tolist())
+        low, high = np.percentile(inner[::2, ::2], [2, 98]).tolist()
+        inner = inner.clip(low, high)
         window = (7 * STEP + 1,) * 2
         level = cv2.blur(inner, window)
         swing = cv2.blur(abs(inner - level), window)
@@ -73,14 +74,14 @@ class Grid:
     def mark_scores(self) -> Plane:
         """How well the three marks match, from -1 to 1."""
         corners = [self.cells[:7, :7], self.cells[:7, -7:], self.cells[-7:, :7]]
-        return geometry.standardised(np.reshape(corners, (3, -1))) @ _MARK
+        return np.asarray(geometry.standardised(np.reshape(corners, (3, -1))) @ _MARK)
 
     @cached_property
     def timing_scores(self) -> Plane:
         """How well the two lines of alternating modules between the marks match, from -1 to 1."""
         lines = np.array([self.cells[6, 7:-7], self.cells[7:-7, 6]])
         wanted = np.arange(self.modules - 14, dtype=np.float32) % 2
-        return geometry.standardised(lines) @ geometry.standardised(wanted)
+        return np.asarray(geometry.standardised(lines) @ geometry.standardised(wanted))
 
     @cached_property
     def crispness(self) -> float:
@@ -116,7 +117,7 @@ class Grid:
         patterns = self.mark_scores.mean() + self.timing_scores.mean()
         return float(patterns + np.log(self.crispness) + self.busy_share)
 
-    def upright(self) -> "Grid":
+    def upright(self) -> Grid:
         """The best of the four ways up, for a code that has lost a mark."""
         turns = (np.roll(self.corners, quarters, axis=0) for quarters in (1, 2, 3))
         return best(self, *(replace(self, corners=corners) for corners in turns))

@@ -13,7 +13,7 @@ from sourceprint.qr.geometry import Pyramid
 from sourceprint.qr.grid import SIZES, Grid, anchors, best
 from sourceprint.qr.marks import Mark
 
-_DIRECTIONS = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])  # clockwise, along a mark's axes
+_DIRECTIONS = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]], float)  # clockwise, along a mark's axes
 _NEIGHBOURS = 2  # tried in each direction
 _SPAN = (10, 200)  # modules between two marks' centres: 14 to 170, and room for perspective
 

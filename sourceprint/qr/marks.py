@@ -43,7 +43,7 @@ class Mark:
         return float(np.sqrt(abs(np.linalg.det(self.axes))))
 
     def outline(self, modules: float) -> Points:
-        return self.centre + square(-modules / 2, modules / 2) @ self.axes
+        return np.asarray(self.centre + square(-modules / 2, modules / 2) @ self.axes)
 
 
 def pattern(x: Points, y: Points) -> Plane:

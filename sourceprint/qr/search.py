@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -31,8 +30,6 @@ _LEAST_BUSY = 0.12  # a sticker may cover the rest
 _CLEAR = 0.9  # a mark's score
 _FEW_MARKS = 250  # zxing-cpp slows steeply with more, and cannot be stopped at a deadline
 _TRIES = 6  # layouts that one mark may take part in, which keeps the work in step with the marks
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -96,7 +93,7 @@ class _Search:
                 fitted = grid.best(fitted, read.with_corner_found().tightened())
             self._keep(fitted, payload)
 
-    def _timed(self, items: Iterable[Item]) -> Iterator[Item]:
+    def _timed[Item](self, items: Iterable[Item]) -> Iterator[Item]:
         for item in items:
             if self._deadline is not None and time.monotonic() > self._deadline:
                 raise TimeoutError
@@ -199,13 +196,13 @@ def _is_code(fitted: Grid, marks_seen: int) -> bool:
     whole = max(marks_seen, int((fitted.mark_scores > 0.7).sum()))
     if whole == 3:
         sharp = crisp and (timing.max() > 0.5 or fitted.mark_scores.min() > 0.85)
-        return sharp or busy > (0.6 if timing.max() > 0.5 else 0.9)
+        return bool(sharp or busy > (0.6 if timing.max() > 0.5 else 0.9))
     if whole == 2:
-        return busy > 0.6 and timing.max() > (0.6 if crisp else 0.8)
+        return bool(busy > 0.6 and timing.max() > (0.6 if crisp else 0.8))
     if abs(np.diff(fitted.cells[6, :7])).min() > 1:
         return False  # an Aztec code's ruling alternates like a timing pattern, right to its edge
     chance = 3 / np.sqrt(2 * (fitted.modules - 14))  # three deviations of random modules
-    return busy > 0.6 and crisp and timing.mean() > max(chance, 0.5 if whole else 0.85)
+    return bool(busy > 0.6 and crisp and timing.mean() > max(chance, 0.5 if whole else 0.85))
 
 
 def _check_count(codes: int) -> None:

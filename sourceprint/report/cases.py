@@ -43,18 +43,18 @@ class Preview:
     size: tuple[int, int]
 
     @classmethod
-    def of(cls, image: Image.Image, size: tuple[int, int]) -> "Preview":
+    def of(cls, image: Image.Image, size: tuple[int, int]) -> Preview:
         source, small = _address(image), image.copy()
         small.thumbnail((_THUMBNAIL, _THUMBNAIL))
         grey = source if image.mode == "L" else _address(image.convert("L"))
         return cls(source, grey, _address(small), size)
 
     @classmethod
-    def of_picture(cls, picture: Picture) -> "Preview":
+    def of_picture(cls, picture: Picture) -> Preview:
         return cls.of(picture.preview(_PREVIEW), picture.size)
 
     @classmethod
-    def of_frame(cls, clip: Clip, seconds: float) -> "Preview":
+    def of_frame(cls, clip: Clip, seconds: float) -> Preview:
         return cls.of(clip.preview_at(seconds, _PREVIEW), clip.size)
 
 

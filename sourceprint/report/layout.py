@@ -31,7 +31,7 @@ class RateAxis:
     decades: int = 0  # none: linear
 
     @classmethod
-    def logarithmic(cls, roc: Roc) -> "RateAxis":
+    def logarithmic(cls, roc: Roc) -> RateAxis:
         return cls(max(2, math.ceil(math.log10(len(roc.genuine.scores)))))
 
     def position(self, rate: float) -> float:

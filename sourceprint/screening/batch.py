@@ -145,7 +145,7 @@ class Batch:
                 self.verdicts["not checked" if isinstance(result, Failure) else "checked"] += 1
 
 
-def _connect(address: str, question: Question[Record]) -> "Cluster":
+def _connect(address: str, question: Question[Record]) -> Cluster:
     try:
         from sourceprint.screening.cluster import Cluster
     except ImportError as error:

@@ -172,7 +172,7 @@ class Journal:
                 fault: str | None = "was written by a newer Sourceprint"
             else:
                 fault = _Header.model_validate_json(line).difference(wanted)
-        except (KeyError, TypeError, ValueError):
+        except KeyError, TypeError, ValueError:
             fault = "is damaged"
         if fault:
             raise BadInputError(f"The resume file {self._path} {fault}: name a new file.")

@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Sequence
-from typing import Generic
+from typing import Final
 
 from sourceprint.core import parallel
 from sourceprint.core.errors import BadInputError, SourceprintError, UnknownModelError
 from sourceprint.core.findings import Box, Failure, Finding, Identification
 from sourceprint.core.models import METHODS, Model
 from sourceprint.core.progress import Progress, silent
+from sourceprint.core.records import Record
 from sourceprint.media.files import Named, video_container
 from sourceprint.media.pictures import Picture
 from sourceprint.screening import tasks
 from sourceprint.screening.enrolled import enrolled
-from sourceprint.screening.tasks import Asked, Result_co, Task
+from sourceprint.screening.tasks import Asked, Task
 from sourceprint.store import Store
 
 _PIXELS_AT_ONCE = 200_000_000  # across threads
@@ -21,7 +22,7 @@ _PIXELS_A_CORE = 25_000_000  # where that is more, so that ordinary photos fill 
 _PIXELS_A_CLIP = 100_000_000  # of a photo that takes as much memory
 
 
-class Question(Generic[Result_co]):
+class Question[Result: Record]:
     """Threads may share one.
 
     Attributes:
@@ -32,7 +33,7 @@ class Question(Generic[Result_co]):
 
     def __init__(
         self,
-        task: Task[Result_co],
+        task: Task[Result],
         models: Sequence[Model] = (),
         unsearched: Sequence[str] = (),
         claimed: str | None = None,
@@ -41,40 +42,39 @@ class Question(Generic[Result_co]):
         if region and task is not tasks.VERIFY:
             raise BadInputError("Only the task verify takes a region.")
         self.region = region
-        self.task = task
+        self.task: Final = task
         self.models = models
         self.unsearched = unsearched
         self.claimed = claimed
         self._pixels = parallel.Allowance(max(_PIXELS_AT_ONCE, _PIXELS_A_CORE * parallel.cores()))
 
-    @classmethod
-    def of(
-        cls,
-        task: Task[Result_co],
+    @staticmethod
+    def of[Answer: Record](
+        task: Task[Answer],
         store: Store,
         name: str = "",
         method: str | None = None,
         claimed: str | None = None,
         region: Box | None = None,
-    ) -> "Question[Result_co]":
+    ) -> Question[Answer]:
         if task.needs == "enrolled":
             if method and not (method in METHODS and METHODS[method].identifies):
                 raise BadInputError("Only the fingerprint method can pick one camera out of many.")
-            return cls(task, *enrolled(store), region=region)
+            return Question(task, *enrolled(store), region=region)
         if task.needs is None:
-            return cls(task, region=region)
+            return Question(task, region=region)
         model = store.load(store.find(task.needs, name, method))
         model.check_claim(claimed)
-        return cls(task, [model], claimed=claimed, region=region)
+        return Question(task, [model], claimed=claimed, region=region)
 
     @staticmethod
     def verify(
         store: Store, name: str, method: str | None = None, region: Box | None = None
-    ) -> "Question[Finding]":
+    ) -> Question[Finding]:
         return Question.of(tasks.VERIFY, store, name, method, region=region)
 
     @staticmethod
-    def identify(store: Store) -> "Question[Identification]":
+    def identify(store: Store) -> Question[Identification]:
         question = Question.of(tasks.IDENTIFY, store)
         if not (question.models or question.unsearched):
             raise UnknownModelError("No camera is enrolled: run `sourceprint camera enroll` first.")
@@ -98,12 +98,12 @@ class Question(Generic[Result_co]):
         page: int | range | None = None,
         deadline: float | None = None,
         progress: Progress = silent,
-    ) -> Result_co:
+    ) -> Result:
         own = self.models, self.unsearched, self.claimed, self.region
         asked = Asked(files, named, *own, page, deadline, progress)
         return self.task.answer(asked)
 
-    def answer(self, data: bytes) -> Result_co | Failure:
+    def answer(self, data: bytes) -> Result | Failure:
         """As `ask`, for a batch, where an exception's traceback would keep the file in memory.
 
         Raises:

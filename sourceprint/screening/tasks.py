@@ -5,7 +5,7 @@ A task imports its analysis when it is first asked, so that none pays for anothe
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast
+from typing import Any, Literal, NamedTuple, cast
 
 from sourceprint.core import models
 from sourceprint.core.errors import BadInputError
@@ -20,8 +20,6 @@ from sourceprint.media.pictures import Picture
 from sourceprint.media.video import opened
 from sourceprint.printer.results import PrinterFinding
 from sourceprint.qr.results import Extraction
-
-Result_co = TypeVar("Result_co", bound=Record, covariant=True)
 
 
 class Asked(NamedTuple):
@@ -46,7 +44,7 @@ class Asked(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Task(Generic[Result_co]):
+class Task[Result: Record]:
     """
     Attributes:
         needs: one model of a subject, by name; every enrolled camera; or none.
@@ -55,8 +53,8 @@ class Task(Generic[Result_co]):
     """
 
     name: str
-    result: type[Result_co]
-    answer: Callable[[Asked], Result_co]
+    result: type[Result]
+    answer: Callable[[Asked], Result]
     needs: Subject | Literal["enrolled"] | None = None
     files: tuple[str, ...] = ("file",)
     paged: bool = False

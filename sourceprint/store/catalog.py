@@ -135,7 +135,7 @@ class Catalog:
                 index = Index.model_validate(fields)
                 if all(entry.method in METHODS for entry in index.entries):
                     return index
-        except (FileNotFoundError, KeyError, TypeError, ValueError):
+        except FileNotFoundError, KeyError, TypeError, ValueError:
             return None
         raise SourceprintError("The store was written by a newer Sourceprint: upgrade to read it.")
 

@@ -3,13 +3,10 @@
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import ValidationError
 
 from sourceprint.core.records import Record
-
-Line = TypeVar("Line", bound=Record)
 
 
 def put_in_place(temporary: Path, target: Path) -> None:
@@ -39,7 +36,7 @@ def append(record: Record, log: Path) -> None:
         file.write(start + record.model_dump_json().encode() + b"\n")
 
 
-def lines(kind: type[Line], log: Path) -> list[Line]:
+def lines[Line: Record](kind: type[Line], log: Path) -> list[Line]:
     """Every whole line that `append` wrote."""
     records = []
     with suppress(FileNotFoundError):

@@ -58,18 +58,18 @@ class Entry(Record):
     def file_name(self, version: int) -> str:
         return names.file_name(self.name, self.method, version)
 
-    def but(self, **changes: Any) -> "Entry":
+    def but(self, **changes: Any) -> Entry:
         return self.model_copy(update=changes)
 
-    def adding(self, version: int) -> "Entry":
+    def adding(self, version: int) -> Entry:
         versions = tuple(sorted({*self.versions, version}))
         return self.but(versions=versions, latest=max(version, self.latest))
 
-    def using(self, version: int | None) -> "Entry":
+    def using(self, version: int | None) -> Entry:
         earlier = tuple(each for each in (*self.earlier, self.active) if each and each != version)
         return self.but(active=version, earlier=earlier)
 
-    def keeping(self, versions: Iterable[int]) -> "Entry":
+    def keeping(self, versions: Iterable[int]) -> Entry:
         """With only these versions. A name that has none left is no longer shared."""
         kept = tuple(sorted(versions))
         return self.but(
@@ -103,13 +103,13 @@ class Index(Record):
     entries: tuple[Entry, ...]
 
     @classmethod
-    def of(cls, entries: Iterable[Entry]) -> "Index":
+    def of(cls, entries: Iterable[Entry]) -> Index:
         """In name order. Of two entries for one model, the later counts."""
         by_key = {(entry.name, entry.method): entry for entry in entries}
         return cls(entries=tuple(by_key[key] for key in sorted(by_key)))
 
     @classmethod
-    def rebuilt(cls, cards: Iterable[Card], changes: Iterable[Change]) -> "Index":
+    def rebuilt(cls, cards: Iterable[Card], changes: Iterable[Change]) -> Index:
         """From the archives at hand, as the log last left them, or else with the newest active."""
         logged = cls.of(change.entry for change in changes if change.entry.method in METHODS)
         found: dict[tuple[str, str], list[int]] = {(e.name, e.method): [] for e in logged.entries}

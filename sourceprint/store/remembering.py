@@ -2,14 +2,11 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from sourceprint.core.errors import DamagedArchiveError, ReplacedArchiveError
 from sourceprint.core.models import Model
 from sourceprint.store.index import Entry
 from sourceprint.store.store import Store
-
-Result = TypeVar("Result")
 
 _loaded: dict[Path, tuple[str, Model]] = {}  # by archive, with the digest that it had
 
@@ -25,7 +22,7 @@ class _RememberingStore(Store):
         return kept[1]
 
 
-def with_store(work: Callable[[Store], Result], *, guest: bool = False) -> Result:
+def with_store[Result](work: Callable[[Store], Result], *, guest: bool = False) -> Result:
     """Do `work` on the home's store, and again if a model is swapped away from under it."""
     before = (store := Store()).index()
     active = {store.folder / e.file_name(e.active) for e in before.entries if e.active}

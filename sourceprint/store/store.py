@@ -317,5 +317,5 @@ def _objection(active: Model, new: Model) -> str | None:
 def _account() -> str:
     try:
         return getpass.getuser()
-    except (KeyError, OSError):  # a container may run under a number with no name
+    except KeyError, OSError:  # a container may run under a number with no name
         return f"user {os.getuid()}"

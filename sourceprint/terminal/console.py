@@ -61,14 +61,14 @@ def say(line: str) -> None:
 def say_table(*rows: Sequence[str]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        say("  ".join(map(str.ljust, row, widths)).rstrip())
+        say("  ".join(map(str.ljust, row, widths, strict=True)).rstrip())
 
 
 def warn(line: str) -> None:
     print(printable(line), file=sys.stderr, flush=True)
 
 
-def announce(outcome: "Publication") -> None:
+def announce(outcome: Publication) -> None:
     """Say what became of a new version, and how to overrule an objection."""
     if outcome.predecessor:
         say(f"“{outcome.name}” already exists: this adds a version.")

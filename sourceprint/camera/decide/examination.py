@@ -40,7 +40,7 @@ class Examination:
     attempt: Attempt
     reference: str | None
     basis: Basis
-    other_panels: tuple["Examination", ...] = ()
+    other_panels: tuple[Examination, ...] = ()
 
     @property
     def photo(self) -> DecodedPhoto:

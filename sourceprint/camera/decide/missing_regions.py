@@ -157,7 +157,7 @@ def _tested(evidence: Evidence, clear: Cells, test: _Test) -> tuple[Mask, Cells]
 def _odds(score: Cells, expected: Cells, spread: float) -> Cells:
     variance = 1 + (spread * expected) ** 2
     odds = ((expected - score) ** 2 / variance + np.log(variance) - score**2) / 2
-    return np.where(score < np.minimum(expected / 4, 2), odds, 0)
+    return np.asarray(np.where(score < np.minimum(expected / 4, 2), odds, 0))
 
 
 def _totals(cells: Cells, side: int) -> Cells:

@@ -37,7 +37,7 @@ class Sum:
         self._add(self.total, weights, 1)
 
     @classmethod
-    def plain(cls, spool: Spool, references: Iterable[Reference]) -> "Sum":
+    def plain(cls, spool: Spool, references: Iterable[Reference]) -> Sum:
         return cls(spool, dict.fromkeys(references, 1))
 
     def without(self, held_out: Collection[Reference]) -> Plane:

@@ -66,7 +66,7 @@ def group(spool: Spool) -> Grouping:
     return Grouping([references[i] for i in main], outliers, duplicates, same_view)
 
 
-def _within_a_burst(kept: list[int], sums: Matrix, variances: Matrix, alike: Matrix) -> "_Clusters":
+def _within_a_burst(kept: list[int], sums: Matrix, variances: Matrix, alike: Matrix) -> _Clusters:
     """Every pair shares the scene, so a sensor shows as agreement above the least alike pairs'."""
     apart = ~np.eye(sums.shape[1], dtype=bool)
     pairs = np.ix_(kept, kept)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +11,12 @@ from sourceprint.camera.residual.denoising import Noise
 
 Matrix = NDArray[np.float64]
 Flags = NDArray[np.bool_]
-Item = TypeVar("Item")
 
 RUNS = 256  # stretches of a residual, whose scatter gives a correlation's variance
 _SHARED = 0.1  # agreement under this share of a group's own is what twins have in common
 
 
-def pair_sums(
+def pair_sums[Item](
     items: Sequence[Item], pixels: int, run: Callable[[Item, int, int], Noise]
 ) -> tuple[Matrix, Matrix]:
     """Every pair's correlation and its variance: as they lie, and with one given a half turn.
@@ -48,7 +46,7 @@ def likeness(sums: Matrix) -> Matrix:
     return np.asarray(sums / np.outer(norms, norms))
 
 
-def shared_views(items: Sequence[Item], view: Callable[[Item], View]) -> Flags:
+def shared_views[Item](items: Sequence[Item], view: Callable[[Item], View]) -> Flags:
     """For each pair, whether they show one scene from one spot, either way up."""
     marks = Marks.of(map(view, items))
     ways = marks, marks.half_turned()

@@ -19,7 +19,7 @@ from sourceprint.camera.residual import denoising, pooling
 from sourceprint.camera.residual.denoising import Noise
 from sourceprint.core.errors import BadInputError
 from sourceprint.core.home import private_folder
-from sourceprint.core.parallel import Item, Result, cores, in_order
+from sourceprint.core.parallel import cores, in_order
 from sourceprint.media import files
 from sourceprint.media.metadata import Metadata
 from sourceprint.media.orientation import orient
@@ -32,7 +32,7 @@ _FRAMES = 60  # that are read of a clip
 _PIXELS_AT_ONCE = 60_000_000  # across threads, at some 30 bytes each
 
 
-def in_parallel(
+def in_parallel[Item, Result](
     work: Callable[[Item], Result], items: Sequence[Item], size: Size
 ) -> Iterator[Result]:
     """`work` on each item in order, on as many cores as pictures of `size` leave memory for."""

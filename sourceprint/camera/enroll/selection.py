@@ -61,11 +61,11 @@ class Group:
     def model(self) -> str:
         return commonest_model(self.references)
 
-    def is_another_size_of(self, other: "Group") -> bool:
+    def is_another_size_of(self, other: Group) -> bool:
         """Whether these may be the other's own photos, at another resolution or aspect ratio."""
         return self.spool is not other.spool and (self.model == other.model or not self.model)
 
-    def is_another_lens_than(self, other: "Group") -> bool:
+    def is_another_lens_than(self, other: Group) -> bool:
         mine, theirs = ([each.meta.lens for each in g.originals] for g in (self, other))
         return (
             len(mine) >= FEWEST_FOR_A_LENS

@@ -53,7 +53,7 @@ def by_fingerprint(study: Study, progress: Progress = silent) -> Scores:
 def by_network(
     study: Study,
     recipes: Sequence[Recipe],
-    features: "Features",
+    features: Features,
     progress: Progress = silent,
 ) -> Iterator[Scores]:
     """Scores under each recipe. All share one seed, and `features` must suit them all.

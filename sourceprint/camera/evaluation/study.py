@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 from sourceprint.camera.enroll.references import Reference, commonest_model
 from sourceprint.camera.enroll.selection import left_out
@@ -11,8 +10,6 @@ from sourceprint.camera.vgg16.photos import Photo, link_duplicates, read_all, sp
 from sourceprint.core.errors import BadInputError
 from sourceprint.core.progress import Progress
 from sourceprint.media import files
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -52,7 +49,7 @@ class Study:
         return found
 
 
-def thinned(items: Sequence[Item], most: int) -> list[Item]:
+def thinned[Item](items: Sequence[Item], most: int) -> list[Item]:
     """At most `most`, evenly spaced."""
     return list(items[:: max(-(-len(items) // most), 1)])
 

@@ -64,7 +64,7 @@ class Evidence:
         growth = quarters.var(axis=(1, 3), ddof=1).sum() * 4 / max(variances.sum(), 1)
         return cls(cells.sum(axis=(1, 3)), variances, min(max(growth, 1), 1.5) ** 1.25)
 
-    def within(self, chosen: NDArray[np.bool_]) -> "Evidence":
+    def within(self, chosen: NDArray[np.bool_]) -> Evidence:
         return Evidence(self.sums * chosen, self.variances * chosen)
 
     @cached_property

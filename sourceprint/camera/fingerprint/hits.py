@@ -38,7 +38,7 @@ class Hit:
     blocks: Plane = field(init=False)
 
     def __post_init__(self) -> None:
-        # Not a `cached_property`, whose one lock in Python 3.11 would make threads take turns.
+        # At once, so that the thread which makes a hit also does its work.
         object.__setattr__(self, "blocks", block_sums(self.residual, self.pattern))
 
     @property
@@ -66,7 +66,8 @@ class Hit:
             return False
         weights = np.kron(self.evidence.variances, np.full((4, 4), 1 / 16)).astype(np.float32)
         calm = smooth_blocks(self.probe.luma, self.measured, weights)
-        return bool(z_scores(self.blocks[calm].sum(), weights[calm].sum()) > 0.45 * score)
+        total, variance = (each[calm].sum(keepdims=True) for each in (self.blocks, weights))
+        return bool(z_scores(total, variance)[0] > 0.45 * score)
 
     @property
     def scale(self) -> float:
@@ -104,7 +105,7 @@ class Hit:
             self.residual, fingerprint.seen(self.geometry.moved(*lag, 0), self.measured)
         )
 
-    def echoed(self, chance: float) -> "Hit | None":
+    def echoed(self, chance: float) -> Hit | None:
         """The hit with all its echoes, if any is not in place. Their search may spend `chance`."""
         found = echoes.find(self.residual, self.pattern)
         if not any(each.warp.coefficients for each in found):

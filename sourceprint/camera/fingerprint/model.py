@@ -87,7 +87,7 @@ class Profile(Record):
         """Whether units of its model are known to have patterns of their own."""
         return not self.may_merge_frames or known_models.was_told_apart(self.model, self.size)
 
-    def has_optics_of(self, other: "Profile") -> bool:
+    def has_optics_of(self, other: Profile) -> bool:
         return any(mine.same_optics(theirs) for mine in self.lenses for theirs in other.lenses)
 
     def covers(self, meta: Metadata, size: Size) -> bool:
@@ -159,7 +159,7 @@ class Sensor:
         stored = self.profile.repeats
         return repeats.lags_in(self.fingerprint.full()) if stored is None else stored
 
-    def nearest(self, others: tuple["Sensor", ...]) -> list[tuple["Sensor", Kin]]:
+    def nearest(self, others: tuple[Sensor, ...]) -> list[tuple[Sensor, Kin]]:
         """How the likeliest few of these sensors of its size stand to it. The answer is kept."""
         known, found = self._nearest
         if known != others:
@@ -179,7 +179,7 @@ class Sensor:
             self._nearest = others, found
         return found
 
-    def _distance(self, other: "Sensor") -> tuple[bool, float]:
+    def _distance(self, other: Sensor) -> tuple[bool, float]:
         """Its own model first, and then by how the central windows agree, either way up."""
         scores = [0.0]
         with suppress(DamagedArchiveError):
@@ -249,7 +249,7 @@ class Camera(Model):
         kin = {other for each in self.sensors for other, _ in self._enrolled_kin(each)}
         return [each for each in self._fellows() if kin.intersection(each.sensors)]
 
-    def _fellows(self) -> list["Camera"]:
+    def _fellows(self) -> list[Camera]:
         cameras = (each for each in self.neighbours() if isinstance(each, Camera))
         return [each for each in cameras if each.card.name != self.card.name]
 

@@ -30,12 +30,12 @@ class Fingerprint:
         half = _resampled(pattern, (0, 0, *size), scaled(size, max(size) / 2))
         return cls(size, lambda: pattern, lambda: half)
 
-    def held(self) -> "Fingerprint":
+    def held(self) -> Fingerprint:
         """With both planes fetched now."""
         full, half = self.full(), self.half()
         return Fingerprint(self.size, lambda: full, lambda: half)
 
-    def turned(self, orientation: int) -> "Fingerprint":
+    def turned(self, orientation: int) -> Fingerprint:
         return Fingerprint(
             turned(self.size, orientation),
             lambda: oriented(self.full(), orientation),

@@ -81,7 +81,7 @@ class Marks(NamedTuple):
         rows = [(marks(each.details()), marks(each.broad_details())) for each in views]
         return cls(np.array([fine for fine, _ in rows]), np.array([broad for _, broad in rows]))
 
-    def half_turned(self) -> "Marks":
+    def half_turned(self) -> Marks:
         return Marks(self.fine[:, ::-1], None if self.broad is None else self.broad[:, ::-1])
 
     def lining_up(self, view: View, warp: Warp = _UNWARPED) -> NDArray[np.float64]:

@@ -23,5 +23,5 @@ def smooth_blocks(luma: Grey, size: Size, weights: Plane) -> NDArray[np.bool_]:
     small = cv2.copyMakeBorder(small, 0, below, 0, beside, cv2.BORDER_REPLICATE)
     around = np.ones((per_block + 2, per_block + 2))
     relief = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, around)[2::per_block, 2::per_block]
-    held = np.bincount(relief.ravel(), weights.ravel()).cumsum()
+    held = np.bincount(relief.ravel().astype(np.intp), weights.ravel()).cumsum()
     return np.asarray(relief <= np.searchsorted(held, _SHARE * held[-1]))

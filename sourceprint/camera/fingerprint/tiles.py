@@ -141,7 +141,7 @@ class Tiles:
     @cached_property
     def _shifts(self) -> NDArray[np.complex64]:
         steps = np.arange(-self.reach, self.reach)
-        return (steps + 1j * steps[:, None]).astype(np.complex64)
+        return np.asarray(steps + 1j * steps[:, None], np.complex64)
 
 
 def _starts(extent: int, side: int) -> range:

@@ -62,7 +62,7 @@ class Warp:
             offsets = -self.at(points + offsets, size)
         return offsets
 
-    def __add__(self, other: "Warp") -> "Warp":
+    def __add__(self, other: Warp) -> Warp:
         """Both at once, which is one after the other where either is slight."""
         total = np.zeros(max(len(self.coefficients), len(other.coefficients)), complex)
         for each in (self.coefficients, other.coefficients):

@@ -154,7 +154,7 @@ class Linker:
         found, first_of = [], {group[0].photo: group for group in groups}
         for members in clusters.members:
             parts = [first_of[photos[each]] for each in members if photos[each] in first_of]
-            laid = (_laid(strips[each], clusters.flipped[each]) for each in members)
+            laid = (_laid(strips[each], bool(clusters.flipped[each])) for each in members)
             if len(parts) == 1 or _lags(list(laid)):
                 found += parts
             else:

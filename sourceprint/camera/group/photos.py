@@ -79,7 +79,7 @@ class Photo:
             self.strip = np.ascontiguousarray(pattern.seen(part, _STRIP))
         return None
 
-    def may_be_resized(self, other: "Photo") -> bool:
+    def may_be_resized(self, other: Photo) -> bool:
         """Whether one camera could be behind both, at two sizes."""
         copy = self.meta.edited or other.meta.edited
         return self.size != other.size and bool(copy or self.meta.names(other.meta.model))

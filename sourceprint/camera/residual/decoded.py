@@ -26,7 +26,7 @@ class DecodedPhoto:
         self.region = region and _within(region, picture.size)
         edges = None
         if box := self.region:
-            corners = np.array([[box.x, box.y], [box.x + box.width, box.y + box.height]])
+            corners = np.array([[box.x, box.y], [box.x + box.width, box.y + box.height]], float)
             stored = orient_points(corners, picture.size, inverse(picture.orientation))
             (left, top), (right, bottom) = np.sort(stored, axis=0).astype(int).tolist()
             edges = left, top, right, bottom

@@ -48,19 +48,19 @@ class Stack(Probe):
     ) -> None:
         super().__init__(luma, part, origin)
         self.summed = summed
-        self._quick = np.ascontiguousarray(summed.plane)
+        self.quick = np.ascontiguousarray(summed.plane)
 
     @classmethod
-    def of(cls, luma: Grey, parts: Iterable[Weighted]) -> "Stack":
+    def of(cls, luma: Grey, parts: Iterable[Weighted]) -> Stack:
         mean, weight = pooled(parts)
         return cls(luma, Weighted(denoising.to_noise(mean, _GAIN), weight))
 
-    def like(self, other: Probe) -> "Stack":
+    def like(self, other: Probe) -> Stack:
         """The part of it that `other` is of its own frame."""
         (left, top), (width, height) = other.origin, other.size
         return self._cut(np.s_[top : top + height, left : left + width], other.part, other.origin)
 
-    def _cut(self, within: tuple[slice, slice], part: Part, origin: Size) -> "Stack":
+    def _cut(self, within: tuple[slice, slice], part: Part, origin: Size) -> Stack:
         return Stack(self.luma[within], Weighted(self.quick[within]), part, origin)
 
     def _residual(self, size: Size, reading: Reading) -> Noise:

@@ -48,19 +48,15 @@ class Probe:
             inside = np.s_[region[1] : region[3], region[0] : region[2]]
             self.luma = np.full_like(self.luma, 255)
             self.luma[inside] = luma[inside]
-        self._quick: Noise | None = None
         self._rungs: dict[tuple[int, Reading], Noise] = {}
 
     @property
     def is_blank(self) -> bool:
         return min(self.size) < SMALLEST or int(np.ptp(self.luma[::3])) < 2
 
-    @property
+    @cached_property
     def quick(self) -> Noise:
-        # Not a `cached_property`, whose one lock in Python 3.11 would make threads take turns.
-        if self._quick is None:
-            self._quick = denoising.quick(self.luma)
-        return self._quick
+        return denoising.quick(self.luma)
 
     def careful(self, longest: float = math.inf, reading: Reading = "one-scale") -> Noise:
         """The careful residual of the picture shrunk to about `longest`, and never enlarged."""
@@ -71,7 +67,7 @@ class Probe:
         return self._rungs[rung, reading]
 
     @cached_property
-    def middle(self) -> "Probe":
+    def middle(self) -> Probe:
         left, top = (round(side * (1 - MIDDLE) / 2) for side in self.size)
         return self._cut(np.s_[top:-top, left:-left], "middle", (left, top))
 
@@ -80,7 +76,7 @@ class Probe:
         return traces(self.luma)
 
     @cached_property
-    def panels(self) -> list["Probe"]:
+    def panels(self) -> list[Probe]:
         """The pictures that it seems to hold, the fullest first."""
         if self._region:
             chosen = self._panel(self._region)
@@ -88,7 +84,7 @@ class Probe:
         return [self._panel(each) for each in panels(self.luma)]
 
     @cached_property
-    def main(self) -> "Probe":
+    def main(self) -> Probe:
         """The fullest panel, if it has a seam on two opposite sides. A horizon gives only one."""
         if self._region:
             return self.panels[0].main
@@ -98,16 +94,16 @@ class Probe:
                 return panel
         return self
 
-    def overlaps(self, other: "Probe") -> bool:
+    def overlaps(self, other: Probe) -> bool:
         ends = np.minimum(np.add(self.origin, self.size), np.add(other.origin, other.size))
         return bool((ends > np.maximum(self.origin, other.origin)).all())
 
-    def _panel(self, edges: Edges) -> "Probe":
+    def _panel(self, edges: Edges) -> Probe:
         left, top, right, bottom = edges
         origin = self.origin[0] + left, self.origin[1] + top
         return self._cut(np.s_[top:bottom, left:right], "panel", origin)
 
-    def _cut(self, within: tuple[slice, slice], part: Part, origin: Size) -> "Probe":
+    def _cut(self, within: tuple[slice, slice], part: Part, origin: Size) -> Probe:
         return Probe(self.luma[within], part, origin)
 
     def _residual(self, size: Size, reading: Reading) -> Noise:

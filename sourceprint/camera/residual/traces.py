@@ -62,7 +62,7 @@ def traces(luma: Grey) -> list[Trace]:
 
 def _power(levels: Plane, across: int, down: int) -> Plane:
     """The spectrum of the detail's strength, over its surroundings'. Its columns start at 0."""
-    detail = np.abs(cv2.Sobel(levels, -1, across, down, ksize=1))
+    detail = np.abs(np.asarray(cv2.Sobel(levels, -1, across, down, ksize=1), np.float32))
     detail /= cv2.blur(detail, (17, 17)) + 0.5
     detail -= detail.mean()
     power = np.abs(scipy.fft.rfft2(detail)) ** 2

@@ -111,7 +111,9 @@ def refine(probe: Probe, fingerprint: Fingerprint, geometry: Geometry) -> tuple[
     evidence = Evidence.from_blocks(here)
     # Each block pulls towards its own best shift. The peak is as sharp as the whole picture
     # shows, and is shared among the blocks by their weight.
-    sharpness = max(float((4 * here - left - right - up - down).sum()) / 2, here.sum() / 2, 1)
+    sharpness = max(
+        float((4 * here - left - right - up - down).sum()) / 2, float(here.sum()) / 2, 1
+    )
     weight = np.kron(evidence.variances + 1, np.ones((4, 4)))
     weight *= sharpness / weight.sum()
     y, x = (np.indices(here.shape) + 0.5) * BLOCK - np.reshape(size[::-1], (2, 1, 1)) / 2

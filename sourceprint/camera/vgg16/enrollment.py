@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sourceprint.camera.enroll.references import Reference, commonest_model
 from sourceprint.camera.enroll.selection import Selection
@@ -82,7 +84,10 @@ def enroll(
         calibration=Calibration.of(_trials(photos, model, fitted)),
         details=details.model_dump(mode="json"),
     )
-    arrays = {"head": flattened(fitted.head), "marks": np.array([each.marks for each in own])}
+    arrays: dict[str, NDArray[Any]] = {
+        "head": flattened(fitted.head),
+        "marks": np.array([each.marks for each in own]),
+    }
     arrays |= {"backbone": flattened(fitted.tuned)} if fitted.tuned else {}
     camera = NetworkCamera(card, arrays)
     agreeing = [each.file for each in own]

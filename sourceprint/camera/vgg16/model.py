@@ -99,7 +99,7 @@ class NetworkCamera(Model):
             return log_odds(self._logits(torch.from_numpy(patches))).tolist()
 
     @cached_property
-    def _logits(self) -> Callable[["Tensor"], "Tensor"]:
+    def _logits(self) -> Callable[[Tensor], Tensor]:
         from sourceprint.camera.vgg16.network import Backbone, Frozen, Head, shared
         from sourceprint.core.networks import device, loaded
 

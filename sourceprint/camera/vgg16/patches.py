@@ -1,11 +1,12 @@
 """Where a photo's patches lie."""
 
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sourceprint.core.findings import Box
-from sourceprint.media.orientation import Pixels, orient_points
+from sourceprint.media.orientation import orient_points
 from sourceprint.media.pictures import Picture
 from sourceprint.media.sizes import Size
 
@@ -16,7 +17,7 @@ _BLOCK = 16  # patches start on JPEG's grid, so that its blocks look the same in
 _CELLS = sorted(np.ndindex(5, 5), key=lambda at: (at != (2, 2), at[0] % 2 + at[1] % 2 > 0))
 
 
-def cut(stored: Pixels, count: int) -> Pixels:
+def cut[Pixels: NDArray[Any]](stored: Pixels, count: int) -> Pixels:
     """Patches × rows × columns × 3, from pixels that no orientation tag has turned."""
     corners = _corners((stored.shape[1], stored.shape[0]), count)
     return cast(Pixels, np.stack([stored[y : y + SIDE, x : x + SIDE] for x, y in corners]))

@@ -80,7 +80,7 @@ def _name(weights: Weights) -> str:
 def _intact(name: str) -> Weights | None:
     try:
         weights = safetensors.torch.load_file(_path(name))
-    except (OSError, safetensors.SafetensorError):
+    except OSError, safetensors.SafetensorError:
         return None
     return weights if _name(weights) == name else None
 

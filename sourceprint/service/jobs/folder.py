@@ -68,7 +68,7 @@ class JobFolder:
         self.cancel_mark = path / "cancel"
 
     @classmethod
-    def current(cls) -> "JobFolder | None":
+    def current(cls) -> JobFolder | None:
         """The job that this process runs, if it is one."""
         return cls(Path(os.environ[VARIABLE])) if VARIABLE in os.environ else None
 

@@ -80,7 +80,7 @@ class Access(Record):
     assume_verified: bool = False
 
     @classmethod
-    def current(cls) -> "Access":
+    def current(cls) -> Access:
         """The rules that `serve` gave this process."""
         if VARIABLE not in os.environ:
             raise SourceprintError("Start the dashboard with `sourceprint serve`.")

@@ -6,7 +6,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TypeVar
 
 import requests
 
@@ -20,7 +19,6 @@ from sourceprint.service.serving.runtime import Runtime, ServerBusyError, Server
 
 __all__ = ["Client", "ServerBusyError", "ServerStoppedError", "direct_session"]
 
-Result = TypeVar("Result", bound=Record)
 Form = dict[str, tuple[str | None, bytes | str]]
 
 _INLINE = 16 * 1024**2  # TorchServe copies a body several times, so larger files go by name
@@ -50,7 +48,7 @@ class Client:
         self._guest = guest
         self._patience = patience
 
-    def ask(
+    def ask[Result: Record](
         self,
         task: Task[Result],
         *given: bytes,

@@ -5,10 +5,11 @@ from typing import Any
 
 from sourceprint.core.findings import Finding, Identification
 from sourceprint.core.models import Card, Source
+from sourceprint.core.records import Record
 from sourceprint.core.sets import SetFinding
 from sourceprint.report.wording import left_out
 from sourceprint.screening.tasks import Task
-from sourceprint.service.serving.client import Client, Result
+from sourceprint.service.serving.client import Client
 from sourceprint.store import Entry, Store
 
 
@@ -38,11 +39,11 @@ class GuestClient(Client):
     def __init__(self) -> None:
         super().__init__(guest=True)
 
-    def ask(self, task: Task[Result], *given: bytes, **fields: Any) -> Result:
+    def ask[Result: Record](self, task: Task[Result], *given: bytes, **fields: Any) -> Result:
         return _told(super().ask(task, *given, **fields))
 
 
-def _told(result: Result) -> Result:
+def _told[Result: Record](result: Result) -> Result:
     if isinstance(result, Finding):
         return result.model_copy(update={"reasons": _reasons(result.reasons, result)})
     if isinstance(result, SetFinding):

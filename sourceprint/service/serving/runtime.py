@@ -78,7 +78,7 @@ class Runtime:
             process = psutil.Process(server.pid)
             if process.status() != "zombie" and abs(start_time(process) - server.started) < 2:
                 return server
-        except (FileNotFoundError, ValidationError, psutil.Error):
+        except FileNotFoundError, ValidationError, psutil.Error:
             pass
         raise ServerStoppedError("The server is not running: start it with `sourceprint serve`.")
 
@@ -94,5 +94,5 @@ class Runtime:
     def _field(self, name: str, field: str) -> str | None:
         try:
             return str(json.loads(self.key_file.read_bytes())[name][field])
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             return None
