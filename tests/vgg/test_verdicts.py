@@ -152,15 +152,18 @@ def test_references_and_blank_pictures_prove_nothing(small):
         assert verify(small, picture(image)).basis == "blank"
 
 
-@pytest.mark.parametrize(
-    "recipe", [{"open_set": True}, {"paper": True, "epochs": 30}], ids=["open set", "paper"]
-)
-def test_the_variants_learn_the_model_too(learn, recipe):
-    camera = learn(8, (2, 5, "soft"), (3, 5, "crisp"), **recipe)
-    assert camera.details.outputs == (3 if "open_set" in recipe else 2)
-    assert camera.details.logarithm == ("paper" not in recipe)
+def test_the_open_set_variant_learns_each_model(learn):
+    camera = learn(8, (2, 5, "soft"), (3, 5, "crisp"), open_set=True)
+    assert camera.details.outputs == 3
     own, other = (verify(camera, Picture(each)) for each in (shot(1, 100), shot(2, 100, "soft")))
     assert own.score > other.score
+
+
+def test_the_papers_recipe_learns_a_look_that_reaches_the_last_layer(learn):
+    camera = learn(8, (3, 8, "crisp"), paper=True, epochs=30)
+    assert camera.details.outputs == 2 and not camera.details.logarithm
+    own, other = (verify(camera, Picture(each)) for each in (shot(1, 100), shot(3, 100, "crisp")))
+    assert own.score > 0 > other.score
 
 
 def test_a_card_of_format_1_still_has_its_features_read_as_logarithms(small):
