@@ -2,8 +2,10 @@
 
 import re
 from contextlib import contextmanager
+from operator import attrgetter
 
 import pytest
+from authlib.oauth2.rfc6749 import OAuth2Request
 from oidc_provider_mock import run_server_in_thread
 
 
@@ -12,6 +14,9 @@ def provider(verified):
     """Its URL. It signs in anyone under the address that they type, and vouches for `verified`."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")  # it speaks plain HTTP
+        for name in ("redirect_uri", "data"):  # it reads these, which Authlib has moved
+            moved = property(attrgetter(f"payload.{name}"))
+            patch.setattr(OAuth2Request, name, moved, raising=False)
         with run_server_in_thread() as server:
             server.app.after_request(_without_style_sheets)
             for email in verified:

@@ -50,7 +50,7 @@ def newsroom(tmp_path_factory, references):
 def sign_in(visit, email):
     visit.button("Sign in").click()
     visit.page.locator("input[name=sub]").first.fill(email)
-    visit.page.get_by_role("button", name="Authorize").click()
+    visit.button("Authorize").click()
     visit.sees(email)
     return visit.settled()
 
@@ -63,7 +63,7 @@ def at_the_door(visit):
 def test_failures_are_explained_and_a_stranger_stays_outside(newsroom, visitor):
     visit = at_the_door(visitor(newsroom, person="stranger").open("models"))
     visit.button("Sign in").click()
-    visit.button("Deny").click()
+    visit.button("Deny access").click()
     visit.sees("The sign-in was cancelled")
     visit.open("oauth2callback", code="stale", state="stale").sees("did not confirm it")
     sign_in(visit, "stranger@example.com").open("verify")
