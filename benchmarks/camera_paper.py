@@ -60,12 +60,13 @@ def show(title: str, asked: study.Study, runs: Mapping[str, Scores]) -> None:
         _row(camera, "AUC / TPR, %", *figures)
 
 
-def tables(data: Path, part: str) -> None:
+def tables(data: Path, part: str, most: int) -> None:
     paper = part == "paper"
-    features = Features(None, paper=paper, count=PATCH_COUNTS[-1])
-    recipes = {f"{count}-patch": Recipe.of(count, None, paper=paper) for count in PATCH_COUNTS}
+    features = Features(None, paper=paper, count=most)
+    counts = [each for each in PATCH_COUNTS if each <= most]
+    recipes = {f"{count}-patch": Recipe.of(count, None, paper=paper) for count in counts}
     recipes["open set"] = Recipe.of(None, None, paper=paper, open_set=True)
-    for resplit in (True,) if paper else (True, False):
+    for resplit in (True, False):
         asked = study.of_folder(data / "cameras", resplit=resplit, seed=0, progress=silent)
         if part == "fingerprint":
             runs = {part: scoring.by_fingerprint(asked)}
@@ -106,9 +107,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=["default", "paper", "fingerprint", "speed"])
+    parser.add_argument("--most-patches", type=int, choices=PATCH_COUNTS, default=PATCH_COUNTS[-1])
     options = parser.parse_args()
     for part in options.parts:
-        speed(options.data) if part == "speed" else tables(options.data, part)
+        speed(options.data) if part == "speed" else tables(options.data, part, options.most_patches)
 
 
 if __name__ == "__main__":
