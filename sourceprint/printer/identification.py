@@ -168,13 +168,15 @@ def _claim(
     An unfamiliar code never rules a printer out, since another scanner makes a genuine code just
     as unfamiliar. That takes a code which would match another printer of the set, and not
     merely a twin that could pass for this one. A lone printer is ruled out by a code far outside
-    its range that was scanned as the training sheets were.
+    its range that was scanned as the training sheets were. An altered scan can be named, and gets
+    no verdict: the change may be what makes a twin's code fit.
     """
     name, scores = model.details.names[index], assessment.scores
     roc = model.rocs[index]
-    threshold = None if basis in ("other_capture", "undecided") else _threshold(model, index)
+    rated = basis != "other_capture" and not assessment.capture
+    threshold = _threshold(model, index) if rated and basis != "undecided" else None
     best = assessment.likeliest
-    matches_best = basis == "identified" and scores[best] > _threshold(model, best)
+    matches_best = rated and basis == "identified" and scores[best] > _threshold(model, best)
     ruled_out = matches_best and not confusable(model.details, model.details.names[best], name)
     lowest = _RULED_OUT if ruled_out else None
     if model.details.alone:
@@ -190,7 +192,7 @@ def _claim(
         reasons=(),
         score=scores[index],
         threshold=threshold,
-        roc=None if basis == "other_capture" or assessment.capture else roc,
+        roc=roc if rated else None,
     )
     named = (
         model.details.names[0 if model.details.alone else best] if basis == "identified" else None

@@ -17,6 +17,9 @@ from sourceprint.printer.profiles import Profiles
 if TYPE_CHECKING:
     from sourceprint.printer.network import Frozen
 
+# Each kind of rescan is one more way for a stranger to fit, so it must fit more closely.
+_RESCAN_LIMIT = 1.4
+
 
 class PrinterSet(Model):
     """PSINet's weights and the printers' texture profiles, about 350 kB in all."""
@@ -53,7 +56,7 @@ class PrinterSet(Model):
             name: each.distances(code.texture[None])[0] for name, each in self._profiles.items()
         }
         capture = min(found, key=lambda name: found[name].min())
-        if found[None].min() <= rule.match_limit or found[capture].min() > rule.match_limit:
+        if found[None].min() <= rule.match_limit or found[capture].min() > _RESCAN_LIMIT:
             capture = None
         return Assessment(self._network(code.inputs()), found[capture], rule, capture)
 

@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from sourceprint.media.pictures import Grey
-from sourceprint.printer.preparation import MIN_SIDE
 
 Levels = NDArray[np.generic]
 
@@ -63,8 +62,8 @@ def _sharpened(pixels: Grey, random: Generator) -> Levels:
     return np.asarray(pixels + random.uniform(0.3, 1.1) * (pixels - blurred))
 
 
-def _resized(pixels: Grey, random: Generator, low: float, high: float) -> Levels:
-    side = max(round(len(pixels) * random.uniform(low, high)), MIN_SIDE)
+def _enlarged(pixels: Grey, random: Generator) -> Levels:
+    side = round(len(pixels) * random.uniform(1.15, 1.5))
     kinds = Image.Resampling.BICUBIC, Image.Resampling.LANCZOS
     sized = np.asarray(Image.fromarray(pixels).resize((side, side), kinds[int(random.integers(2))]))
     skew = cv2.getRotationMatrix2D((side / 2,) * 2, random.uniform(-0.5, 0.5), 1)
@@ -73,14 +72,14 @@ def _resized(pixels: Grey, random: Generator, low: float, high: float) -> Levels
 
 
 _CHANGES = (_compressed, _softened, _noisier, _toned, _laid_askew)
-# Each name ends "it looks as if it was ...".
+# Each name ends "it looks as if it was ...". Shrinking is not among them: a printer's shrunk codes
+# look like the plain ones of a twin with finer grain.
 CAPTURES: dict[str, Callable[[Grey, Generator], Levels]] = {
     "compressed": partial(_compressed, low=40, high=76),
     "turned": partial(_turned, kind=Image.Resampling.BICUBIC),
     "turned softly": partial(_turned, kind=Image.Resampling.BILINEAR),
     "sharpened": _sharpened,
-    "shrunk": partial(_resized, low=0.6, high=0.85),
-    "enlarged": partial(_resized, low=1.15, high=1.5),
+    "enlarged": _enlarged,
 }
 
 

@@ -66,7 +66,8 @@ def on_capture(assessment: Assessment) -> Iterator[str]:
     if assessment.capture:
         yield (
             f"The scan looks as if it was {assessment.capture}, and was compared with training "
-            "codes that were too. No counted rate applies to that."
+            "codes that were too. That can make a similar printer's code fit, so a claim needs an "
+            "unaltered scan."
         )
 
 
@@ -83,6 +84,8 @@ def verdict(model: PrinterSet, claim: PrinterClaim, named: str | None, basis: Ba
     if claim.verdict == "mismatch":
         return f"This code was not printed by “{claim.printer}”: it fits “{named}”."
     unsure = f"The evidence does not show whether “{claim.printer}” printed this code."
+    if named == claim.printer and claim.threshold is None:
+        return f"{unsure} That is the likeliest printer, but the scan seems to have been altered."
     if named == claim.printer:
         return (
             f"{unsure} That is the likeliest printer, but the code is not close enough to its "

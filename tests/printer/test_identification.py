@@ -74,7 +74,7 @@ def test_an_ordinary_copy_keeps_its_printer(printer_set, page, resave):
 )
 def test_a_genuine_code_captured_otherwise_is_never_accused(printer_set, page, degrade):
     (code,) = identify(printer_set, saved(degrade(page)), claimed="inkjet-a").codes
-    assert (code.printer, code.verdict) in ((None, "inconclusive"), ("inkjet-a", "match"))
+    assert code.printer in (None, "inkjet-a") and code.verdict != "mismatch"
 
 
 @pytest.mark.parametrize("sampling", [{"dpi": 300}, {"size": 256}])
@@ -182,5 +182,21 @@ def test_an_ordinary_rescan_keeps_its_name_and_a_stranger_gets_none(printer_set,
     }
     for printer, expected in (("inkjet-a", "inkjet-a"), (simulation.STRANGER, None)):
         page = changes[capture](photos.opened(simulation.scan(printer, seed=7)))
-        [code] = identify(printer_set, photos.saved(page, "PNG")).codes
+        [code] = identify(printer_set, photos.saved(page, "PNG"), claimed="press-a").codes
         assert code.printer == expected
+        assert code.verdict == "inconclusive" or "looks as if" not in " ".join(code.reasons)
+
+
+def test_an_altered_scan_gets_a_name_and_no_verdict(printer_set, page):
+    sharpened = saved(page.filter(ImageFilter.UnsharpMask(1, 90, 0)))
+    for claimed in ("press-a", "inkjet-a"):
+        [code] = identify(printer_set, sharpened, claimed=claimed).codes
+        assert (code.printer, code.verdict) == ("inkjet-a", "inconclusive")
+    assert "seems to have been altered" in code.reasons[0]
+
+
+@pytest.mark.parametrize("twin", ["office-laser-b", "press-b", "inkjet-b"])
+def test_an_unknown_twin_does_not_pass_for_a_rescan(printer_set, twin):
+    scan = simulation.scan(twin, payloads=list("abcd"))
+    for code in identify(printer_set, scan).codes:
+        assert "looks as if" not in " ".join(code.reasons)
