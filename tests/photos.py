@@ -2,6 +2,7 @@
 
 import io
 
+import numpy as np
 from PIL import Image
 
 from sourceprint.media.pictures import Picture
@@ -33,6 +34,14 @@ def as_camera_saves(image, like, tags=None):
     exif.get_ifd(0x8769)
     exif.update(tags or {})
     return saved(image, quality=95, subsampling="4:2:2", exif=exif)
+
+
+def with_grain(image, sigma, *, repeating=False):
+    """As a filter leaves it. ffmpeg cuts its rows from one strip of noise, so parts repeat."""
+    grain = np.random.default_rng(0).normal(0, sigma, (image.height, image.width, 1))
+    if repeating:
+        grain[:, -image.width // 4 :] = grain[:, -image.width // 4 - 90 : -90]
+    return Image.fromarray((np.asarray(image) + grain).round().clip(0, 255).astype(np.uint8))
 
 
 def folder_of(folder, photos):

@@ -10,13 +10,13 @@ from sourceprint.camera.fingerprint.planes import Fingerprint
 from sourceprint.camera.fingerprint.same_scene import Marks, View
 from sourceprint.camera.fingerprint.warp import Warp
 from sourceprint.camera.residual.decoded import DecodedPhoto
-from sourceprint.camera.residual.probe import Probe
+from sourceprint.camera.residual.probe import Probe, shrunk
 from sourceprint.camera.search import stages
 from sourceprint.camera.search.state import FALSE_MATCH, Search, Situation
 from sourceprint.core.findings import Comparison, Scope
 from sourceprint.core.progress import Progress, silent
 from sourceprint.media.pictures import Picture
-from sourceprint.media.sizes import averaged
+from sourceprint.media.sizes import averaged, turned
 
 _UNKNOWN = "We cannot tell whether one camera took these two photos"
 _SETTLE = (
@@ -75,9 +75,8 @@ def compare_decoded(
     score, threshold = hit.evidence.score - discount.shared, hit.threshold + discount.margin
     copies = bool(large.meta.edited and small.meta.edited)
     unproven = all(each.meta.edited or each.meta.is_only_tagged for each in (large, small))
-    filtered = (
-        linked and unproven and not lags and _share_processing(hit, large, small, tagged=not copies)
-    )
+    beyond = linked and score > threshold  # a filter can repeat in part, and outlast the discount
+    filtered = beyond and unproven and _share_processing(hit, large, tagged=not copies)
     known = _known_sharing(large) or _known_sharing(small)
     shared = linked and bool(score <= threshold or known or filtered)
     scope = _scope(large, small) if linked and not shared else None
@@ -109,14 +108,15 @@ def _capped(photo: DecodedPhoto) -> DecodedPhoto:
     return DecodedPhoto(photo.picture, Probe(averaged(luma, (width // 2, height // 2))))
 
 
-def _share_processing(hit: Hit, large: DecodedPhoto, small: DecodedPhoto, *, tagged: bool) -> bool:
-    """Compression can hide a filter's strength in a smooth picture, so each of a size is tried."""
+def _share_processing(hit: Hit, large: DecodedPhoto, *, tagged: bool) -> bool:
+    """Compression can hide a filter's strength in a smooth picture, so each is tried in turn."""
     if grain_filters.is_shared(hit, tagged=tagged):
         return True
-    if sorted(large.probe.size) != sorted(small.probe.size):
-        return False
-    pattern = Fingerprint.of(pattern_in(small.probe.luma))
-    back = best(stages.run(stages.FIRST_LOOK, Search(large.probe, pattern)))
+    left, top, right, bottom = (max(round(each), 0) for each in hit.geometry.on_sensor)
+    size = turned(hit.probe.size, hit.geometry.orientation)
+    part = Probe(shrunk(large.probe.luma[top:bottom, left:right], size))
+    pattern = Fingerprint.of(pattern_in(hit.probe.luma))
+    back = best(stages.run(stages.FIRST_LOOK, Search(part, pattern)))
     return back is not None and grain_filters.is_shared(back, tagged=tagged)
 
 

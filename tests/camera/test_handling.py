@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from photos import as_camera_saves, opened, picture, resized, saved
+from photos import as_camera_saves, opened, picture, resized, saved, with_grain
 from PIL import ExifTags, Image, ImageOps
 
 from sourceprint.camera.comparison import compare
@@ -142,17 +142,20 @@ def test_a_heics_rotation_box_outranks_its_tag(genuine):
         )
 
 
-def filtered(data, sigma=2.3):
-    grain = np.random.default_rng(0).normal(0, sigma, (400, 600, 1))
-    pixels = (np.asarray(resized(opened(data), 600)) + grain).round().clip(0, 255)
-    return saved(Image.fromarray(pixels.astype(np.uint8)))
+def filtered(data, sigma=2.3, **kind):
+    return saved(with_grain(resized(opened(data), 600), sigma, **kind))
 
 
-def test_a_grain_filter_is_not_a_sensor(enrolled, own, genuine, borrowed):
-    found = compare(Picture(filtered(genuine)), Picture(filtered(borrowed)))
-    assert found.verdict == "inconclusive" and "share processing" in found.reasons[0]
+@pytest.mark.parametrize("repeating", [False, True])
+def test_a_grain_filter_is_not_a_sensor(enrolled, own, genuine, borrowed, repeating):
+    first, second, *references = (
+        filtered(each, repeating=repeating) for each in (genuine, borrowed, *own)
+    )
+    for copy in (second, saved(resized(opened(second), 520))):
+        found = compare(Picture(first), Picture(copy))
+        assert found.verdict == "inconclusive" and "share processing" in found.reasons[0]
     with pytest.raises(BadInputError, match="share processing"):
-        enrolled(map(filtered, own))
+        enrolled(references)
 
 
 def test_a_filter_that_enrollment_could_not_see_is_seen_in_the_probe(enrolled, own, borrowed):

@@ -5,8 +5,7 @@ import pytest
 from commands import results
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from photos import folder_of, opened, resized, saved
-from PIL import Image
+from photos import folder_of, opened, resized, saved, with_grain
 
 from sourceprint.camera.enroll.pairs import Clusters
 from sourceprint.camera.group.joining import join
@@ -93,11 +92,13 @@ def test_a_repeating_pattern_does_not_link_twins(unit):
     assert len(set(found[:4])) == len(set(found[4:])) == 1 and set(found) == {1, 2}
 
 
-def test_a_grain_filter_links_nothing(unit):
-    grain = np.random.default_rng(0).normal(0, 4, (512, 768, 1))
-    plain = (np.asarray(opened(unit(seed).photograph(shot=seed))) for seed in range(1, 5))
-    filtered = [(each + grain).clip(0, 255).astype(np.uint8) for each in plain]
-    assert groups_of([saved(Image.fromarray(each)) for each in filtered]) == [None] * 4
+@pytest.mark.parametrize("repeating", [False, True])
+def test_a_grain_filter_links_nothing(unit, repeating):
+    plain = (opened(unit(seed).photograph(shot=seed)) for seed in range(1, 5))
+    filtered = [with_grain(each, 4, repeating=repeating) for each in plain]
+    assert groups_of(map(saved, filtered)) == [None] * 4
+    smaller = resized(filtered[1], 640).rotate(180)
+    assert groups_of(map(saved, (filtered[0], smaller))) == [None] * 2
 
 
 def test_the_commands(camera, copies, unit, tmp_path):

@@ -16,6 +16,9 @@ from sourceprint.media.sizes import size_of
 # Grey levels of fine grain. Real sensors' copies of 1600 pixels hold up to 0.3.
 _FAINT, _AT = 0.35, 1600
 _PLAIN, _IMPOSSIBLE = 1.2, 2
+# The least growth with brightness, where a sensor's is 1. Compression wipes a filter's grain from
+# one picture's shadows, which between two photos can pass for much of that.
+_GROWTH, _GROWTH_IN_A_PAIR = 0.4, 0.75
 _WINDOW = 2048  # pixels a side that are measured
 
 
@@ -34,6 +37,7 @@ def is_shared(hit: Hit, purity: float | None = None, *, tagged: bool = False) ->
     if min(luma.shape) < 4 * BLOCK or not pattern.any():
         return False
     pattern /= pattern.std()
+    least_growth = _GROWTH_IN_A_PAIR if purity is None else _GROWTH
     if purity is None:
         purity = float((residual * pattern).mean() / (residual.std() + 1e-6))
     strength, growth, doubt = _measured(luma, pattern)
@@ -43,7 +47,7 @@ def is_shared(hit: Hit, purity: float | None = None, *, tagged: bool = False) ->
     frame = max(hit.geometry.sensor) * max(hit.measured) / hit.geometry.longest
     if strength < _FAINT * max(frame / _AT, 1):
         return False
-    return bool(strength > _IMPOSSIBLE or growth - 2 * doubt < 0.4)
+    return bool(strength > _IMPOSSIBLE or growth - 2 * doubt < least_growth)
 
 
 def _measured(luma: Plane, pattern: Plane) -> tuple[float, float, float]:

@@ -75,7 +75,7 @@ def enroll(
             for each in own:
                 selection.leave_out(each.name, "it is among the others, yet this camera took it.")
                 foreign.remove(each)
-            if not (lags or (kin and kin.relation == "sharing")):  # or it is dealt with
+            if not (kin and kin.relation == "sharing"):  # or it is cancelled
                 _refuse_shared_processing(group, estimate)
             peers = _nearest(neighbours, unit, simulated)
             units = [unit for unit, _ in peers]

@@ -8,19 +8,16 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from sourceprint.camera.decide import grain_filters
 from sourceprint.camera.enroll.pairs import RUNS, Clusters, Flags, Matrix, likeness, pair_sums
 from sourceprint.camera.explain import wording
 from sourceprint.camera.fingerprint import repeats
 from sourceprint.camera.fingerprint.evidence import NULL_SPREAD, TWIN_LEAD
-from sourceprint.camera.fingerprint.geometry import Geometry
-from sourceprint.camera.fingerprint.hits import Hit
-from sourceprint.camera.fingerprint.planes import Fingerprint, oriented
+from sourceprint.camera.fingerprint.planes import oriented
 from sourceprint.camera.group import joining
-from sourceprint.camera.group.photos import Photo, middle
+from sourceprint.camera.group.filters import share_grain
+from sourceprint.camera.group.photos import Photo
 from sourceprint.camera.residual.denoising import Noise, to_noise
 from sourceprint.camera.residual.pooling import Weighted, pooled
-from sourceprint.camera.residual.probe import Probe
 from sourceprint.camera.search.state import FALSE_MATCH
 from sourceprint.media.sizes import Size
 
@@ -49,12 +46,11 @@ def threshold(photos: int) -> float:
 class Linker:
     """`same_view` marks the pairs that would agree whatever took them."""
 
-    def __init__(self, photos: list[Photo], same_view: Flags, needed: float, pixels: float) -> None:
+    def __init__(self, photos: list[Photo], same_view: Flags, needed: float) -> None:
         self._photos = photos
         self._index = {photo: index for index, photo in enumerate(photos)}
         self._same_view = same_view
         self._needed = needed
-        self._pixels = pixels
         self._repeating: set[Photo] = set()
 
     def groups(self) -> list[Group]:
@@ -93,17 +89,17 @@ class Linker:
         if len(group) == 1:
             return [group]
         photos = [each.photo for each in group]
-        if lags := _lags([_laid(each.photo.window, each.flipped) for each in group]):
-            self._repeating.update(photos)
-            parts = self._beyond_repeats(group, lags)
-            for (alone,) in (each for each in parts if len(each) == 1):
-                alone.photo.doubt = _REPEATING
-            return parts
-        if not self._is_filtered(group):
+        if self._is_filtered(group):
+            for each in photos:
+                each.doubt = _FILTERED
+            return [[each] for each in group]
+        if not (lags := _lags([_laid(each.photo.window, each.flipped) for each in group])):
             return [group]
-        for each in photos:
-            each.doubt = _FILTERED
-        return [[each] for each in group]
+        self._repeating.update(photos)
+        parts = self._beyond_repeats(group, lags)
+        for (alone,) in (each for each in parts if len(each) == 1):
+            alone.photo.doubt = _REPEATING
+        return parts
 
     def _beyond_repeats(self, group: Group, lags: Sequence[repeats.Lag]) -> list[Group]:
         """A repeating pattern agrees as well one period away as it does in place."""
@@ -124,17 +120,10 @@ class Linker:
         return self._joined(photos, self._clusters(photos, sums, 2 * variances))
 
     def _is_filtered(self, group: Group) -> bool:
-        metas = [each.photo.meta for each in group]
-        if not all(each.edited or each.is_only_tagged for each in metas):
-            return False
         first, *rest = sorted(group, key=lambda each: -each.score)
         seen = self._same_view[self._index[first.photo]]
         second = next((each for each in rest if not seen[self._index[each.photo]]), rest[0])
-        probe = Probe(middle(first.photo.luma(), self._pixels))
-        pattern = Fingerprint.of(_laid(second.photo.window, first.flipped != second.flipped))
-        geometry = Geometry.centred(probe.size, 1, probe.size)
-        hit = Hit(probe, pattern, geometry, probe.careful(), FALSE_MATCH)
-        return hit.found and grain_filters.is_shared(hit, tagged=not any(e.edited for e in metas))
+        return share_grain(first.photo, second.photo, half_turned=first.flipped != second.flipped)
 
     def _across_sizes(self, groups: list[Group]) -> list[Group]:
         links = [each for group in groups for each in group]
@@ -155,7 +144,10 @@ class Linker:
         for members in clusters.members:
             parts = [first_of[photos[each]] for each in members if photos[each] in first_of]
             laid = (_laid(strips[each], bool(clusters.flipped[each])) for each in members)
-            if len(parts) == 1 or _lags(list(laid)):
+            turns = {photos[e]: links[e].flipped != bool(clusters.flipped[e]) for e in members}
+            first, *rest = (part[0].photo for part in parts)
+            filtered = (share_grain(first, e, half_turned=turns[first] != turns[e]) for e in rest)
+            if not rest or _lags(list(laid)) or any(filtered):
                 found += parts
             else:
                 crossed = _group(photos, clusters, members)

@@ -55,7 +55,7 @@ def group(
     needed = linking.threshold(max(len(photos), 1))
     progress("Comparing every pair", 0, 1)
     same_view = shared_views(photos, lambda each: each.view) if photos else np.zeros((0, 0), bool)
-    found = linking.Linker(photos, same_view, needed, pixels).groups()
+    found = linking.Linker(photos, same_view, needed).groups()
     found = sorted((each for each in found if len(each) > 1), key=len, reverse=True)
     results: dict[Photo, Member | Unusable] = dict(errors)
     for number, each in enumerate(found, 1):
